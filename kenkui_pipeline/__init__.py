@@ -1,0 +1,1 @@
+"""Kenkui Pipeline: PDF books to text that can be read aloud."""

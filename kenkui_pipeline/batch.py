@@ -1,0 +1,111 @@
+"""Preparing and exporting files. One bad book never stops the others."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from kenkui_pipeline.errors import SourceChangedError, UnreadableBookError
+from kenkui_pipeline.export.formats import ExportOptions, export
+from kenkui_pipeline.options import Options
+from kenkui_pipeline.prepared import prepare
+from kenkui_pipeline.progress import Control, Event
+from kenkui_pipeline.quality.gates import GateResult
+from kenkui_pipeline.source import Source, is_book
+from kenkui_pipeline.stages import BookRun
+from kenkui_pipeline.store.entries import Store
+from kenkui_steps.document import Issue
+from kenkui_steps.errors import StepError, UsageError
+from kenkui_steps.hashing import digest
+from kenkui_steps.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Request:
+    home: Path
+    recipe: Recipe
+    options: Options
+    folder: Path
+    export: ExportOptions
+
+
+@dataclass(frozen=True)
+class Outcome:
+    file: Path
+    status: Literal["ready", "blocked", "dead"]
+    reason: str = ""
+    message: str = ""
+    cached: bool = False
+    outputs: tuple[Path, ...] = ()
+    counts: dict[str, int] = field(default_factory=dict)  # pages, chapters, words
+    omitted: dict[str, int] = field(default_factory=dict)  # by reason
+    issues: tuple[Issue, ...] = ()
+    gates: tuple[GateResult, ...] = ()
+
+
+def find_books(paths: Sequence[Path]) -> list[Path]:
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"There is no file or folder {path}.")
+        books = sorted(filter(is_book, path.rglob("*"))) if path.is_dir() else [path]
+        if not books:
+            raise UsageError(f"There is no PDF in {path}.")
+        for book in books:
+            found.setdefault(book.resolve(), book)
+    return list(found.values())
+
+
+def output_stems(files: Sequence[Path]) -> list[str]:
+    """A stem for each file. Files that share one, in any case, are told apart by their paths."""
+    uses = Counter(file.stem.casefold() for file in files)
+    return [
+        f"{file.stem}-{digest(str(file.resolve()))[:8]}"
+        if uses[file.stem.casefold()] > 1
+        else file.stem
+        for file in files
+    ]
+
+
+def prepare_file(file: Path, stem: str, request: Request, control: Control) -> Outcome:
+    try:
+        run = BookRun(
+            Store(request.home), Source.of(file), request.recipe, request.options, control
+        )
+        book = prepare(run)
+        outputs = export(book, request.folder, stem, request.export)
+    except UnreadableBookError as error:
+        return Outcome(file, "dead", error.reason, str(error), error.cached)
+    except (StepError, SourceChangedError, OSError) as error:
+        # A passing fault, or a step's: the book is no dead letter, and the next run tries again.
+        return Outcome(file, "blocked", str(error), str(error))
+    facts = book.entry.facts
+    return Outcome(
+        file,
+        book.status,
+        book.reason,
+        cached=book.entry.cached,
+        outputs=tuple(outputs),
+        counts={name: facts[name] for name in ("pages", "chapters", "words")},
+        omitted=facts["omitted"],
+        issues=book.issues,
+        gates=book.gates,
+    )
+
+
+def prepare_files(
+    files: Sequence[Path], request: Request, jobs: int, on_event: Callable[[Event], None]
+) -> Iterator[Outcome]:
+    """Outcomes in the order of the files. One book gets all the jobs; several get one each."""
+    stems = output_stems(files)
+    if jobs == 1 or len(files) == 1:
+        for file, stem in zip(files, stems, strict=True):
+            yield prepare_file(file, stem, request, Control(jobs, on_event))
+        return
+    from kenkui_pipeline.job_pool import in_processes
+
+    calls = [(file, stem, request, Control()) for file, stem in zip(files, stems, strict=True)]
+    yield from in_processes(prepare_file, calls, jobs)

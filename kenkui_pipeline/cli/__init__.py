@@ -1,0 +1,1 @@
+"""The `kenkui-pdf` command."""

@@ -1,0 +1,64 @@
+"""Turn books into narration."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+
+from kenkui_pipeline.cli.export_flags import add_export_flags, export_options_of
+from kenkui_pipeline.cli.progress_bar import ProgressBar
+from kenkui_pipeline.cli.reading_flags import add_reading_flags, options_of
+from kenkui_pipeline.cli.terminal import say
+from kenkui_pipeline.home import home_folder
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a book or a folder")
+    parser.add_argument(
+        "--recipe", default="standard", metavar="NAME|FILE", help="default: standard"
+    )
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each book")
+    add_export_flags(parser)
+    add_reading_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from kenkui_pipeline.batch import Request, find_books, prepare_files
+    from kenkui_pipeline.cli.summary import summary
+    from kenkui_pipeline.recipes import load_recipe
+
+    home = home_folder()
+    request = Request(
+        home,
+        load_recipe(arguments.recipe, home),
+        options_of(arguments),
+        arguments.output or home / "exports",
+        export_options_of(arguments),
+    )
+    files = find_books(arguments.paths)
+    bar = ProgressBar()
+    ready = 0
+    try:
+        for done, outcome in enumerate(
+            prepare_files(files, request, arguments.jobs, bar.on_event), 1
+        ):
+            bar.clear()
+            ready += outcome.status == "ready"
+            say(summary(outcome))
+            if arguments.json:
+                line = {
+                    "file": str(outcome.file),
+                    "status": outcome.status,
+                    "reason": outcome.reason or None,
+                    "message": outcome.message or None,
+                    "cached": outcome.cached,
+                    "outputs": [str(path) for path in outcome.outputs],
+                }
+                print(json.dumps(line), flush=True)
+            bar.show("books", done, len(files), "book")
+    finally:
+        bar.clear()
+    if len(files) > 1:
+        say(f"{ready} of {len(files)} books are ready.")
+    return int(ready < len(files))

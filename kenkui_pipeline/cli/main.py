@@ -1,0 +1,60 @@
+"""Parses the command line, runs the command, and turns errors into exit statuses."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from kenkui_pipeline.cli import commands
+from kenkui_pipeline.cli.terminal import say
+from kenkui_steps.errors import KenkuiError
+
+INTERRUPTED = 130
+# A book is hundreds of thousands of records without cycles: collecting often only costs time.
+COLLECT_AFTER_OBJECTS = 200_000
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="kenkui-pdf", description="Turn PDF books into text that can be read aloud."
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = import_module(f"{commands.__name__}.{found.name}")
+        command = subparsers.add_parser(found.name, help=module.__doc__, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = build_parser().parse_args(argv)
+        return int(arguments.run(arguments))
+    except KenkuiError as error:
+        say(f"kenkui-pdf: {error}")
+        return error.exit_status
+    except BrokenPipeError:
+        # The reader has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        say(f"kenkui-pdf: {error}")
+        return 1
+    except KeyboardInterrupt:
+        say("kenkui-pdf: interrupted. Run it again to go on from here.")
+        return INTERRUPTED
+
+
+def run() -> None:
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""One module for each output format. Every export comes from the stored narration."""

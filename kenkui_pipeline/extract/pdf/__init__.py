@@ -1,0 +1,1 @@
+"""Code that parses a PDF. It runs only inside the worker process."""

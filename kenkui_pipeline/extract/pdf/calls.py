@@ -1,0 +1,58 @@
+"""PDFium's functions, bound without ctypes' argument conversion, which costs more than they do.
+
+A handle must be passed as a `c_void_p`; a returned handle is a plain integer or None.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable
+from ctypes import c_float, c_int, c_uint, c_ulong, c_void_p
+from typing import Any
+
+import pypdfium2.raw as raw
+
+
+def _bind(function: Any, returns: Any = c_int) -> Callable[..., Any]:
+    # PYFUNCTYPE keeps the interpreter's lock: these calls are shorter than releasing it.
+    bound = ctypes.PYFUNCTYPE(returns)(ctypes.cast(function, c_void_p).value or 0)
+    bound.argtypes = None  # type: ignore[assignment]
+    return bound
+
+
+def handle(pointer: Any) -> c_void_p:
+    return ctypes.cast(pointer, c_void_p)
+
+
+def wide_string(function: Callable[..., int], *arguments: Any) -> str:
+    """Call one of PDFium's getters that fill a buffer with UTF-16."""
+    length = function(*arguments, None, 0)
+    buffer = ctypes.create_string_buffer(length)
+    function(*arguments, buffer, length)
+    return buffer.raw[: max(0, length - 2)].decode("utf-16-le", "replace")
+
+
+unicode_at = _bind(raw.FPDFText_GetUnicode, c_uint)
+object_at = _bind(raw.FPDFText_GetTextObject, c_void_p)
+loose_box = _bind(raw.FPDFText_GetLooseCharBox)
+tight_box = _bind(raw.FPDFText_GetCharBox)
+origin = _bind(raw.FPDFText_GetCharOrigin)
+char_matrix = _bind(raw.FPDFText_GetMatrix)
+is_generated = _bind(raw.FPDFText_IsGenerated)
+is_unmapped = _bind(raw.FPDFText_HasUnicodeMapError)
+font_size = _bind(raw.FPDFText_GetFontSize, ctypes.c_double)
+font_of = _bind(raw.FPDFTextObj_GetFont, c_void_p)
+render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode)
+font_name = _bind(raw.FPDFFont_GetBaseFontName, c_ulong)
+font_flags = _bind(raw.FPDFFont_GetFlags)
+font_weight = _bind(raw.FPDFFont_GetWeight)
+marked_content_id = _bind(raw.FPDFPageObj_GetMarkedContentID)
+page_object = _bind(raw.FPDFPage_GetObject, c_void_p)
+form_object = _bind(raw.FPDFFormObj_GetObject, c_void_p)
+form_object_count = _bind(raw.FPDFFormObj_CountObjects)
+object_type = _bind(raw.FPDFPageObj_GetType)
+object_bounds = _bind(raw.FPDFPageObj_GetBounds)
+object_matrix = _bind(raw.FPDFPageObj_GetMatrix)
+segment_count = _bind(raw.FPDFPath_CountSegments)
+
+Floats4, Floats6 = c_float * 4, c_float * 6

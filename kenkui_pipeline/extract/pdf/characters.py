@@ -1,0 +1,58 @@
+"""From the characters that a PDF names to those a reader sees."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+UNKNOWN = "\ufffd"
+LINE_END_HYPHEN = "\ufffe"
+
+_PLAIN: dict[int, str | None] = {
+    **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFFFF], UNKNOWN),
+    **dict.fromkeys([0xAD, *range(0x200E, 0x2010), *range(0x202A, 0x202F), 0x200B, 0x2060, 0xFEFF]),
+    **dict.fromkeys([0x2010, 0x2011, 0xFFFE], "-"),
+    # Latin ligatures, and the positional forms of Hebrew and Arabic letters.
+    **{
+        code: unicodedata.normalize("NFKC", chr(code))
+        for code in (0x132, 0x133, *range(0xFB00, 0xFDFC), *range(0xFE70, 0xFEFD))
+    },
+    # Adobe's private codes for old-style figures and small capitals.
+    **{0xF700 + c: chr(c) for c in (*range(0x30, 0x3A), *range(0x61, 0x7B), *range(0xE0, 0xFF))},
+    # The private codes of the bullets in Symbol and Wingdings.
+    **dict.fromkeys([0xF0B7, 0xF0A7, 0xF0D8, 0xF0FC, 0xF076], "•"),
+}
+# TeX's bitmap fonts have no Unicode map. Letters are at their ASCII codes, and these at fixed ones.
+_TEX = {
+    **dict(zip(range(0x0B, 0x10), ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
+    **dict(zip(range(0x1B, 0x20), ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
+    **dict(zip(range(0x10, 0x17), "“”„«»–—", strict=True)),
+    0xFF: "ß",
+}
+# Older TeX fonts draw an accent and its letter as two glyphs.
+_ACCENTS = dict(
+    zip("´`¨ˆ˜ˇ˘˚¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0327", strict=True)
+)
+_LOOSE_ACCENT = re.compile(
+    r"([´¨ˆ˜]|(?<=\w)`)([aeiouyıAEIOUY])|([ˇ˜])([cnrszCNRSZ])|(¸)([cC])|(˚)([auAU])"
+)
+
+
+def plain(text: str, *, bitmap_font: bool = False) -> str:
+    """Ligatures expanded, invisible characters dropped, and unknown glyphs as U+FFFD."""
+    if text.isascii() and text.isprintable():
+        return text
+    if bitmap_font:
+        text = text.translate(_TEX)
+    return unicodedata.normalize("NFC", _LOOSE_ACCENT.sub(_accented, text.translate(_PLAIN)))
+
+
+def _accented(match: re.Match[str]) -> str:
+    accent, letter = match[0][0], match[0][1]
+    return letter.replace("ı", "i") + _ACCENTS[accent]
+
+
+def plain_label(text: str) -> str:
+    """A title, name or label from the PDF's own dictionaries, on one line."""
+    valid = text.encode("utf-8", "replace").decode()
+    return " ".join(plain(" ".join(valid.split())).replace(UNKNOWN, "").split())

@@ -1,0 +1,33 @@
+"""From PDF space to the records' coordinates: cropped, upright, measured from the top left."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from kenkui_steps.evidence import Box
+
+
+class Frame(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+    rotation: int = 0  # clockwise, in degrees
+
+    @property
+    def size(self) -> tuple[float, float]:
+        width, height = self.right - self.left, self.top - self.bottom
+        return (height, width) if self.rotation % 180 else (width, height)
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        if self.rotation == 0:
+            return x - self.left, self.top - y
+        if self.rotation == 90:
+            return y - self.bottom, x - self.left
+        if self.rotation == 180:
+            return self.right - x, y - self.bottom
+        return self.top - y, self.right - x
+
+    def box(self, left: float, bottom: float, right: float, top: float) -> Box:
+        (x0, y0), (x1, y1) = self.point(left, bottom), self.point(right, top)
+        return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))

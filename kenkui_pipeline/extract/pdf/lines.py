@@ -1,0 +1,91 @@
+"""Makes the Line records of a page from its rows of pieces."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from kenkui_pipeline.extract.pdf.characters import plain
+from kenkui_pipeline.extract.pdf.faces import Face
+from kenkui_pipeline.extract.pdf.rows import Row
+from kenkui_pipeline.extract.pdf.spacing import RealSpace, spaces_before
+from kenkui_steps.evidence import Line, Run, Style
+
+# All in ems. A line's box comes from its size, since fonts state their ascent carelessly.
+ASCENT, DESCENT = 0.8, 0.2
+RAISED, LOWERED = 0.18, 0.1
+SOFT_HYPHEN = "\xad"
+
+
+def line_of(row: Row, page: int, is_real_space: RealSpace) -> Line | None:
+    """The line in the frame in which its own text is upright; None if it shows nothing."""
+    pieces = row.pieces
+    spaces = spaces_before(pieces, is_real_space)
+    if pieces[-1][0].endswith(SOFT_HYPHEN):  # at the end of a line it is printed
+        pieces = [*pieces[:-1], (pieces[-1][0].rstrip(SOFT_HYPHEN) + "-", *pieces[-1][1:])]
+
+    stretches: list[tuple[Face, float, bool, list[str], list[float]]] = []
+    current = None
+    for (word, x0, x1, face, _, _), spaced in zip(pieces, spaces, strict=True):
+        if face is not current:
+            current = face
+            styled = face._replace(style=face.style | _shift(face, row), baseline=0)
+            if not stretches or stretches[-1][0] != styled:
+                words: list[str] = [word]
+                edges = [x1]
+                stretches.append((styled, x0, spaced, words, edges))
+                continue
+        words.append(" " + word if spaced else word)
+        edges.append(x1)
+
+    text = ""
+    runs = []
+    for face, x0, spaced, words, edges in stretches:
+        if shown := " ".join(plain("".join(words), bitmap_font=not face.font).split()):
+            start = len(text) + (spaced and bool(text))
+            text = text.ljust(start) + shown
+            runs.append(
+                Run(
+                    start,
+                    len(text),
+                    round(x0, 2),
+                    round(edges[-1], 2),
+                    face.size,
+                    face.font,
+                    face.style,
+                )
+            )
+    if not runs:
+        return None
+    font, style = runs[0].font, runs[0].style
+    if len(runs) > 1:
+        lengths: Counter[tuple[str, int]] = Counter()
+        for run in runs:
+            lengths[run.font, run.style] += run.end - run.start
+        (((font, style), _),) = lengths.most_common(1)
+    first_word = spaces.index(True) - 1 if True in spaces else -1
+    return Line(
+        page,
+        0,
+        text,
+        round(row.x0, 2),
+        round(row.baseline - ASCENT * row.size, 2),
+        round(row.x1, 2),
+        round(row.baseline + DESCENT * row.size, 2),
+        row.baseline,
+        row.size,
+        font,
+        style,
+        round(pieces[first_word][2] - row.x0, 2),
+        runs=tuple(runs),
+    )
+
+
+def _shift(face: Face, row: Row) -> int:
+    if face.angle % 90:
+        return 0
+    rise = (row.baseline - face.baseline) / row.size
+    if face.style & Style.INVISIBLE:  # the baselines of an OCR layer wander
+        return Style.RAISED if rise > RAISED and face.size < 0.8 * row.size else 0
+    if rise > RAISED:
+        return Style.RAISED
+    return Style.LOWERED if rise < -LOWERED and face.size < row.size else 0

@@ -1,0 +1,181 @@
+"""Reads one page into its record."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from kenkui_pipeline.errors import UnreadableBookError
+from kenkui_pipeline.extract import router
+from kenkui_pipeline.extract.pdf import tags
+from kenkui_pipeline.extract.pdf.characters import UNKNOWN, plain, plain_label
+from kenkui_pipeline.extract.pdf.frame import Frame
+from kenkui_pipeline.extract.pdf.graphics import coverage, read_graphics
+from kenkui_pipeline.extract.pdf.lines import line_of
+from kenkui_pipeline.extract.pdf.rows import Row, rows_of
+from kenkui_pipeline.extract.pdf.spacing import is_right_to_left, logical_order
+from kenkui_pipeline.extract.pdf.words import WordReader
+from kenkui_steps.evidence import Box, Disposition, Line, Page, Route
+
+if TYPE_CHECKING:
+    from kenkui_pipeline.extract.pdf.second_reader import SecondReader
+
+# Glyph codes that happen to be ASCII are readable though unmapped; then most tokens are words.
+MIN_WORD_SHARE = 0.6
+MIN_WORDS = 3
+_VOWELS = frozenset("aeiouyAEIOUY")
+
+
+class PageReader:
+    def __init__(
+        self, document: pdfium.PdfDocument, path: str, password: str | None, max_characters: int
+    ) -> None:
+        self._document, self._path, self._password = document, path, password
+        self._max_characters = max_characters
+        self._tagged = bool(raw.FPDFCatalog_IsTagged(document))
+        self._second: SecondReader | None = None
+
+    def close(self) -> None:
+        if self._second:
+            self._second.close()
+
+    def read(self, number: int) -> Page:
+        try:
+            with closing(self._document[number - 1]) as source:
+                page = self._read(source, number)
+        except pdfium.PdfiumError:
+            reason = "The page is damaged, and could not be read."
+            page = router.without_text(Page(number, 0, 0), Disposition.UNREAD, "damaged", reason)
+        if page.content in ("garbled", "damaged"):
+            page = self._read_again(page)
+        return page._replace(label=plain_label(self._document.get_page_label(number - 1)))
+
+    def _read(self, source: pdfium.PdfPage, number: int) -> Page:
+        crop = Frame(*source.get_bbox())
+        turned = source.get_rotation()
+        source.set_rotation(0)  # PDFium orders its text by the turned page; the boxes ignore it
+        with closing(source.get_textpage()) as textpage:
+            if textpage.count_chars() > self._max_characters:
+                limit = f"{self._max_characters:,} characters (--max-page-characters)"
+                raise UnreadableBookError("too_large", f"Page {number} has over {limit}.")
+            words = WordReader(textpage.raw, crop)
+            rows = rows_of(words.pieces())
+            frame = crop._replace(rotation=_upright(rows, turned))
+            paths = tags.structure_paths(source.raw) if self._tagged else {}
+            lines = _numbered((self._line(row, number, words, frame, paths) for row in rows), frame)
+        graphics = read_graphics(source.raw, frame)
+        page = Page(
+            number,
+            round(frame.size[0], 2),
+            round(frame.size[1], 2),
+            rotation=frame.rotation,
+            image_coverage=coverage(graphics.images, frame),
+            drawing_coverage=coverage(graphics.drawings, frame),
+            images=graphics.images,
+            drawings=graphics.drawings,
+            rules=graphics.rules,
+            lines=lines,
+        )
+        return router.routed(
+            page, garbled=_is_garbled(lines, words.unmapped), curves=graphics.curves
+        )
+
+    def _line(
+        self, row: Row, number: int, words: WordReader, frame: Frame, paths: dict[int, str]
+    ) -> Line | None:
+        line = line_of(row, number, words.is_real_space)
+        if line is None:
+            return None
+        if not line.text.isascii() and is_right_to_left(line.text):
+            line = _in_logical_order(line, row, words)
+        if row.angle != frame.rotation:
+            ends = (
+                at for text, *_, start, _ in row.pieces for at in (start, start + len(text) - 1)
+            )
+            box = Box.around(frame.box(*words.corners(at)) for at in ends)
+            x0, top, x1, bottom = (round(edge, 2) for edge in box)
+            angle = (row.angle - frame.rotation) % 360
+            line = line._replace(x0=x0, top=top, x1=x1, bottom=bottom, baseline=bottom, angle=angle)
+        if self._tagged:
+            middle = row.pieces[len(row.pieces) // 2]
+            line = line._replace(tag=tags.tag_of(words.text_object(middle[4]), paths))
+        return line
+
+    def _read_again(self, failed: Page) -> Page:
+        from kenkui_pipeline.extract.pdf.second_reader import SecondReader
+
+        try:
+            self._second = self._second or SecondReader(self._path, self._password)
+            frame, pieces = self._second.read(failed.number)
+        except Exception:  # pdfminer raises anything on a damaged file; the page stays unread
+            return failed
+        lines = _numbered(
+            (line_of(r, failed.number, lambda _: True) for r in rows_of(pieces)), frame
+        )
+        if not lines or _is_garbled(lines, sum(len(line.text) for line in lines)):
+            return failed
+        width, height = frame.size
+        return failed._replace(
+            width=width,
+            height=height,
+            rotation=frame.rotation,
+            disposition=Disposition.TEXT,
+            route=Route.PDFMINER,
+            content="text",
+            reason="PDFium could not read the text, and pdfminer.six could.",
+            lines=lines,
+        )
+
+
+def _upright(rows: list[Row], stated: int) -> int:
+    """The turn that makes most of the page's text upright."""
+    pieces = Counter({stated: 0})
+    for row in rows:
+        if not row.angle % 90:
+            pieces[row.angle] += len(row.pieces)
+    return pieces.most_common(1)[0][0]
+
+
+def _numbered(lines: Iterable[Line | None], frame: Frame) -> tuple[Line, ...]:
+    """The lines that show within the crop box, each with its place."""
+    width, height = frame.size
+    shown = (
+        line
+        for line in lines
+        if line and line.x1 > 0 and line.x0 < width and 0 < (line.top + line.bottom) / 2 < height
+    )
+    return tuple(Line(line[0], order, *line[2:]) for order, line in enumerate(shown))
+
+
+def _in_logical_order(line: Line, row: Row, words: WordReader) -> Line:
+    glyphs = [
+        (character, *words.edges(at, at + 1, row.angle))
+        for text, *_, start, _ in row.pieces
+        for at, character in enumerate(text, start)
+    ]
+    text = " ".join(plain(logical_order(glyphs, row.size)).split())
+    x0, x1 = round(min(g[1] for g in glyphs), 2), round(max(g[2] for g in glyphs), 2)
+    run = line.runs[0]._replace(start=0, end=len(text), x0=x0, x1=x1, style=line.style)
+    return line._replace(text=text, x0=x0, x1=x1, first_word_width=0.0, runs=(run,))
+
+
+def _is_garbled(lines: tuple[Line, ...], unmapped: int) -> bool:
+    text = " ".join([line.text for line in lines])
+    characters = len(text) - text.count(" ")
+    if router.is_garbled(characters, text.count(UNKNOWN)):
+        return True
+    if not router.is_garbled(characters, unmapped):
+        return False
+    tokens = [token.strip(".,;:!?“”‘’\"'()") for token in text.split()]
+    words = sum(
+        token.isalpha()
+        and (token.isupper() or token[1:] == token[1:].lower())
+        and (not token.isascii() or not _VOWELS.isdisjoint(token))
+        for token in tokens
+    )
+    return words < max(min(MIN_WORDS, len(tokens)), MIN_WORD_SHARE * len(tokens))

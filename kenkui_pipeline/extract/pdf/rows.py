@@ -1,0 +1,152 @@
+"""Groups pieces into lines by their geometry: one baseline, cut where a gutter crosses it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from itertools import pairwise
+from statistics import median
+
+from kenkui_pipeline.extract.pdf.words import Piece
+
+# All in ems.
+SAME_ROW = 0.55  # superscripts stay within this of the baseline
+BACKSTEP = 0.9  # accents and kerning overlap by less
+WIDE_GAP = 0.9  # may be a gutter; ordinary word spaces stay below it
+MARGIN_GAP = 0.6  # sets off a line number or side note, which is also in other type
+LOOSEST_SPACE = 4.0  # no justified line stretches one space further
+NEIGHBOUR = 1.9  # the next baseline up or down
+OVERPRINT = 0.15
+DROP_CAP_RATIO = 1.8
+
+
+class Row:
+    """Pieces from left to right on one baseline."""
+
+    __slots__ = ("angle", "baseline", "pieces", "size", "x0", "x1")
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        self.pieces = pieces
+        face = pieces[0][3]
+        if face is not pieces[-1][3] or face is not pieces[len(pieces) // 2][3]:
+            # The largest face that has a fair share of the text: markers and indexes are smaller.
+            lengths: dict[tuple[float, float], int] = {}
+            for text, _, _, each, _, _ in pieces:
+                key = (each.size, each.baseline)
+                lengths[key] = lengths.get(key, 0) + len(text)
+            most = max(lengths.values())
+            size, baseline = max(key for key, length in lengths.items() if 3 * length >= most)
+            face = face._replace(size=size, baseline=baseline)
+        self.size, self.baseline, self.angle = face.size, face.baseline, face.angle
+        self.x0, self.x1 = pieces[0][1], pieces[-1][2]
+
+
+def rows_of(pieces: list[Piece]) -> list[Row]:
+    """The lines in the order in which their first pieces were drawn."""
+    rows = [Row(group) for group in _drawn_together(pieces)]
+    upright = _rejoined(_once([row for row in rows if not row.angle % 90]))
+    slanted = [row for row in rows if row.angle % 90]
+    return sorted([*upright, *slanted], key=lambda row: row.pieces[0][4])
+
+
+def _drawn_together(pieces: list[Piece]) -> list[list[Piece]]:
+    groups: list[list[Piece]] = []
+    group: list[Piece] = []
+    for piece in pieces:
+        if group:
+            last = group[-1]
+            face, other, gap = piece[3], last[3], piece[1] - last[2]
+            if face is other and -0.1 < gap < WIDE_GAP * face.size:
+                group.append(piece)
+                continue
+            small, large = sorted((face.size, other.size))
+            level = abs(face.baseline - other.baseline) < SAME_ROW * large
+            if level and piece[0] == last[0] and _overprints(piece, last):
+                continue
+            widest = WIDE_GAP if large < 1.1 * small else MARGIN_GAP
+            initial = large > DROP_CAP_RATIO * small and other.size == large and len(group) == 1
+            if face.angle == other.angle and (
+                face.angle % 90 or (level and not initial and -BACKSTEP < gap / large < widest)
+            ):
+                group.append(piece)
+                continue
+        group = [piece]
+        groups.append(group)
+    return groups
+
+
+def _overprints(piece: Piece, other: Piece) -> bool:
+    return abs(piece[1] - other[1]) < min(OVERPRINT * piece[3].size, (piece[2] - piece[1]) / 2)
+
+
+def _once(rows: list[Row]) -> list[Row]:
+    """Without the second copy of text that is drawn twice, for a shadow or a false bold."""
+    seen: dict[str, list[Row]] = {}
+    kept = []
+    for row in rows:
+        twins = seen.setdefault("".join([piece[0] for piece in row.pieces]), [])
+        near = OVERPRINT * row.size
+        if not any(
+            abs(twin.x0 - row.x0) < near and abs(twin.baseline - row.baseline) < near
+            for twin in twins[-50:]
+        ):
+            twins.append(row)
+            kept.append(row)
+    return kept
+
+
+def _rejoined(rows: list[Row]) -> list[Row]:
+    """Join parts of a line that were drawn apart, or that a stretched space had cut."""
+    bands: list[list[Row]] = []
+    for row in sorted(rows, key=lambda row: (row.angle, row.baseline)):
+        first = bands[-1][0] if bands else None
+        if (
+            first
+            and first.angle == row.angle
+            and row.baseline - first.baseline < SAME_ROW * min(row.size, 1.5 * first.size)
+        ):
+            bands[-1].append(row)
+        else:
+            bands.append([row])
+    for band in bands:
+        band.sort(key=lambda row: row.x0)
+    baselines = [(band[0].angle, band[0].baseline) for band in bands]
+    joined = []
+    for band in bands:
+        if len(band) == 1:
+            joined += band
+            continue
+        reach = NEIGHBOUR * max(row.size for row in band)
+        angle, baseline = band[0].angle, band[0].baseline
+        low, high = (bisect_left(baselines, (angle, baseline + d)) for d in (-reach, reach))
+        neighbours = [other for other in bands[low:high] if other is not band]
+        groups = [[band[0]]]
+        for left, right in pairwise(band):
+            if _one_line(left, right, band, neighbours):
+                groups[-1].append(right)
+            else:
+                groups.append([right])
+        joined += (Row([piece for row in group for piece in row.pieces]) for group in groups)
+    return joined
+
+
+def _one_line(left: Row, right: Row, band: list[Row], neighbours: list[list[Row]]) -> bool:
+    small, large = sorted((left.size, right.size))
+    gap = (right.x0 - left.x1) / large
+    if gap < -BACKSTEP or (
+        large > DROP_CAP_RATIO * small and left.size == large and len(left.pieces) == 1
+    ):
+        return False
+    if gap < MARGIN_GAP:
+        return True
+    if gap > LOOSEST_SPACE or abs(left.baseline - right.baseline) > 0.2 * large:
+        return False
+    # A gutter goes on above or below. A stretched space has text across it, or equals beside it.
+    crossed = [any(row.x0 < left.x1 and right.x0 < row.x1 for row in other) for other in neighbours]
+    if crossed and all(crossed):
+        return True
+    if large > 1.1 * small:
+        return False
+    spaces = [b[1] - a[2] for row in band for a, b in pairwise(row.pieces) if b[5]]
+    if not spaces:  # single words far apart: a loose line if text runs beside it, else cells
+        return any(crossed)
+    return gap * large < (3 if any(crossed) else 1.5) * median(spaces)

@@ -1,0 +1,91 @@
+"""Decides where a line's word spaces are."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable
+from itertools import groupby, pairwise
+from statistics import median
+
+from kenkui_pipeline.extract.pdf.words import Piece
+from kenkui_steps.evidence import Style
+
+# All in ems.
+WORD_SPACE = 0.16  # between two faces, a wider gap is a space
+NO_SPACE = 0.06  # a narrower one is none, whatever PDFium guessed
+SPACE_OVER_TRACKING = 0.13  # a word space in letter-spaced text is this much wider than the rest
+WIDEST_TRACKING = 0.8
+MIN_TRACKED = 3  # letters
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+RealSpace = Callable[[int], bool]
+
+
+def spaces_before(pieces: list[Piece], is_real_space: RealSpace) -> list[bool]:
+    """For each piece, whether a space comes before it."""
+    spaces = [False]
+    singles = int(len(pieces[0][0]) == 1)
+    for (_, _, x1, other, _, _), (text, x0, _, face, index, spaced) in pairwise(pieces):
+        gap = (x0 - x1) / face.size
+        if spaced:
+            hidden = face.style & Style.INVISIBLE  # an OCR layer's boxes are only approximate
+            spaces.append(gap > NO_SPACE or bool(hidden) or is_real_space(index - 1))
+        else:
+            spaces.append(gap * face.size > WORD_SPACE * max(face.size, other.size))
+        singles += len(text) == 1
+    if singles >= MIN_TRACKED:
+        _close_tracking(pieces, spaces, is_real_space)
+    return spaces
+
+
+def _close_tracking(pieces: list[Piece], spaces: list[bool], is_real_space: RealSpace) -> None:
+    """PDFium puts a space after every letter of letter-spaced text. The gaps show the words."""
+    gaps = [0.0, *((b[1] - a[2]) / max(a[3].size, b[3].size) for a, b in pairwise(pieces))]
+    for short, group in groupby(range(len(pieces)), key=lambda at: len(pieces[at][0]) <= 2):
+        stretch = list(group)
+        letters = [at for at in stretch if len(pieces[at][0]) == 1 and pieces[at][0].isalpha()]
+        inner = [at for at in stretch[1:] if spaces[at]]
+        if not short or len(letters) < max(MIN_TRACKED, len(stretch) / 2) or len(inner) < 2:
+            continue
+        if any(pieces[at][3].style & Style.MATH for at in stretch):
+            continue
+        tracking = median(gaps[at] for at in inner)
+        outer = [gaps[at] for at in range(1, len(pieces)) if spaces[at] and at not in inner]
+        if tracking > (0.8 * median(outer) if outer else WIDEST_TRACKING):
+            continue
+        real = {at for at in inner if is_real_space(pieces[at][4] - 1)}
+        trusted = real if 2 * len(real) < len(inner) else set()
+        for at in inner:
+            spaces[at] = at in trusted or gaps[at] > tracking + SPACE_OVER_TRACKING
+
+
+def is_right_to_left(text: str) -> bool:
+    return bool(_RIGHT_TO_LEFT.search(text))
+
+
+def logical_order(glyphs: list[tuple[str, float, float]], size: float) -> str:
+    """The text of a line with Arabic or Hebrew in it, from each character and its edges."""
+    # A ligature's letters share one box; PDFium gives them in reading order, so they stay together.
+    clusters = [
+        ("".join(glyph[0] for glyph in group), *edges)
+        for edges, group in groupby(glyphs, key=lambda glyph: (glyph[1], glyph[2]))
+    ]
+    clusters.sort(key=lambda cluster: cluster[1] + cluster[2])
+    seen: list[str] = []
+    edge = clusters[0][2]
+    for text, x0, x1 in clusters:
+        if x0 - edge > WORD_SPACE * size:
+            seen.append(" ")
+        seen.append(text)
+        edge = max(edge, x1)
+    kinds = "".join(_direction(text[0]) for text in seen)
+    backwards = kinds.count("R") >= kinds.count("L")
+    for match in re.finditer("[LN]([^R]*[LN])?" if backwards else "R([^L]*R)?", kinds):
+        seen[match.start() : match.end()] = reversed(seen[match.start() : match.end()])
+    return "".join(reversed(seen) if backwards else seen)
+
+
+def _direction(character: str) -> str:
+    kind = unicodedata.bidirectional(character)
+    return {"L": "L", "R": "R", "AL": "R", "EN": "N", "AN": "N"}.get(kind, " ")

@@ -1,0 +1,59 @@
+"""How a book is to be read, and within which limits."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from kenkui_steps.errors import UsageError
+from kenkui_steps.language import primary
+
+Mode = Literal["auto", "native", "layout"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+PageRanges = tuple[tuple[int, int], ...]
+LAST_PAGE = 10**9  # the end of an open range
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Past any of these a book is a dead letter. None of them changes a result."""
+
+    timeout: float = 120.0  # seconds for one page
+    max_bytes: int = 4 * 2**30
+    max_pages: int = 20_000
+    max_page_characters: int = 500_000
+    max_characters: int = 200_000_000
+    max_pixels: int = 100_000_000  # of one rendered page
+    max_memory: int = 4 * 2**30  # of one worker
+
+
+@dataclass(frozen=True)
+class Options:
+    mode: Mode = "auto"
+    language: str | None = None
+    pages: PageRanges = ()  # empty for the whole book
+    password: str | None = field(default=None, repr=False, compare=False)
+    limits: Limits = Limits()
+
+    def __post_init__(self) -> None:
+        if self.mode not in MODES:
+            raise UsageError(f"There is no mode {self.mode!r}. Choose one of: {', '.join(MODES)}.")
+        if self.language is not None and not primary(self.language):
+            raise UsageError(f"{self.language!r} is not a language code such as en or pt-BR.")
+
+    def wants(self, page: int) -> bool:
+        return not self.pages or any(first <= page <= last for first, last in self.pages)
+
+
+def parse_pages(text: str) -> PageRanges:
+    """Read ranges such as "1-10,15,200-"."""
+    ranges = []
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*(\d+)\s*(?:([-–])\s*(\d*))?\s*", part)
+        first = int(match[1]) if match else 0
+        last = int(match[3] or LAST_PAGE) if match and match[2] else first
+        if not 1 <= first <= last:
+            raise UsageError(f"Cannot read the pages {part!r}. Write them like 1-10,15,200-.")
+        ranges.append((first, last))
+    return tuple(sorted(set(ranges)))

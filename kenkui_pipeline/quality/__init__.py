@@ -1,0 +1,1 @@
+"""Quality gates, as SQL run by DuckDB."""

@@ -1,0 +1,262 @@
+"""One book's way through the stages. Every front runs these, and the store skips finished work."""
+
+from __future__ import annotations
+
+import dataclasses
+import time
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from kenkui_pipeline.corrections import corrected_steps
+from kenkui_pipeline.errors import UnreadableBookError
+from kenkui_pipeline.extract.job import EvidenceStage, Job
+from kenkui_pipeline.extract.stages import EVIDENCE_STAGES
+from kenkui_pipeline.options import Options
+from kenkui_pipeline.progress import Control
+from kenkui_pipeline.quality.gates import gate_table, gates_for, run_gates
+from kenkui_pipeline.source import Source
+from kenkui_pipeline.store import catalog, records
+from kenkui_pipeline.store.entries import FORMAT_VERSION, Entry, Store
+from kenkui_pipeline.store.rows import Tables
+from kenkui_steps.accounting import account, run_step
+from kenkui_steps.document import Action, Document
+from kenkui_steps.evidence import Evidence
+from kenkui_steps.hashing import digest
+from kenkui_steps.narration import narration_of
+from kenkui_steps.recipe import Recipe
+
+NARRATION, GATES = "narration", "gates"
+# Raise when the profile, the first blocks or the assembly of chapters can give another result.
+DOCUMENT_VERSION = 1
+
+Made = tuple[Tables, dict[str, Any]]
+
+
+class BookRun:
+    """Each stage is keyed by its input's key, so a change reruns that stage and those after it."""
+
+    def __init__(
+        self,
+        store: Store,
+        source: Source,
+        recipe: Recipe,
+        options: Options | None = None,
+        control: Control | None = None,
+    ) -> None:
+        self.store, self.source, self.recipe = store, source, recipe
+        self.options, self.control = options or Options(), control or Control()
+        self.steps = corrected_steps(recipe.steps, source.path)
+        self.gates = gates_for(recipe, store.home)
+        self.keys: dict[str, str] = {}  # by stage, in order
+        self._entries: dict[str, Entry] = {}
+        self._evidence: list[Evidence] = []
+        self._latest: tuple[int, Document] | None = None  # after so many steps
+
+        key = digest(FORMAT_VERSION, source.hash)
+        self._readers: list[EvidenceStage] = []
+        for reader in EVIDENCE_STAGES:
+            if (identity := reader.identity(self.options)) is not None:
+                key = self.keys[reader.name] = digest(key, reader.name, identity)
+                self._readers.append(reader)
+        key = digest(key, DOCUMENT_VERSION, self.options.language)
+        for step in self.steps:
+            unrepeatable = "" if step.cacheable else uuid.uuid4().hex
+            key = self.keys[step.id] = digest(key, step.identity, unrepeatable)
+        key = self.keys[NARRATION] = digest(key, NARRATION)
+        self.keys[GATES] = digest(key, self.gates)
+
+    @property
+    def request_key(self) -> str:
+        return self.keys[NARRATION]
+
+    def find(self, stage: str) -> Entry | None:
+        """The stage's stored result, without doing any work."""
+        if stage not in self._entries and (
+            found := self.store.find(self.source.hash, stage, self.keys[stage])
+        ):
+            self._entries[stage] = found
+        return self._entries.get(stage)
+
+    def entry(self, stage: str) -> Entry:
+        """The stage's result, made if need be. Raises UnreadableBookError for a dead letter."""
+        if found := self.find(stage):
+            return found
+        if stage == GATES:
+            self.entry(NARRATION)
+            return self._publish(stage, self._check)
+        if stage == NARRATION:
+            document = self.document()
+            return self._publish(stage, lambda: self._assemble(document))
+        readers = [reader.name for reader in self._readers]
+        if stage in readers:
+            self._read(readers.index(stage) + 1)
+        else:
+            self.document(after=stage)
+        return self._entries[stage]
+
+    @cached_property
+    def snapshot(self) -> Path:
+        return self.source.snapshot(self.store.snapshot_path(self.source.hash), self.options.limits)
+
+    def evidence(self) -> Evidence:
+        return self._read(len(self._readers))
+
+    def document(self, after: str | None = None) -> Document:
+        """The document after the named step, or after the whole recipe."""
+        steps = self.steps
+        count = [step.id for step in steps].index(after) + 1 if after else len(steps)
+        if not self._latest or self._latest[0] > count:
+            self._latest = 0, Document.of(self.evidence(), self.options.language)
+        done, document = self._latest
+        stored: list[Entry] = []
+        while done < count and (found := self.find(steps[done].id)):
+            stored.append(found)
+            done += 1
+        if stored:
+            document = _restore(document, stored)
+        for at in range(done, count):
+            self.control.report("cleanup", at, len(steps), steps[at].id)
+            document = self._apply(at, document)
+        self._latest = count, document
+        return document
+
+    def _publish(self, stage: str, make: Callable[[], Made]) -> Entry:
+        import psutil  # a cached book never pays for this import
+
+        started = time.perf_counter()
+        tables, facts = make()
+        self.control.check()
+        facts["seconds"] = round(time.perf_counter() - started, 4)
+        facts["memory"] = psutil.Process().memory_info().rss
+        entry = self.store.publish(self.source.hash, stage, self.keys[stage], tables, facts)
+        self._entries[stage] = entry
+        return entry
+
+    def _read(self, count: int) -> Evidence:
+        for reader in self._readers[len(self._evidence) : count]:
+            earlier = self._evidence[-1] if self._evidence else None
+            entry = self.find(reader.name) or self._extract(reader, earlier)
+            self._evidence.append(records.read_evidence(entry.tables(), earlier))
+        return self._evidence[count - 1]
+
+    def _extract(self, reader: EvidenceStage, earlier: Evidence | None) -> Entry:
+        book, limits = self.source.hash, self.options.limits
+        letter = catalog.find_dead_letter(self.store, book, limits)
+        if letter and not (letter.reason == "encrypted" and self.options.password):
+            raise UnreadableBookError(letter.reason, letter.message, cached=True)
+
+        def read() -> Made:
+            job = Job(book, self.snapshot, self.store, self.options, self.control, earlier)
+            tables = reader.run(job)
+            facts = {
+                "pages": tables["pages"].num_rows,
+                "lines": tables["lines"].num_rows,
+                "dispositions": dict(Counter(tables["pages"]["disposition"].to_pylist())),
+                "identity": reader.identity(self.options),
+            }
+            return tables, facts
+
+        try:
+            entry = self._publish(reader.name, read)
+        except UnreadableBookError as error:
+            catalog.record_dead_letter(self.store, self.source, error, limits)
+            raise
+        catalog.clear_dead_letter(self.store, book)
+        return entry
+
+    def _apply(self, at: int, before: Document) -> Document:
+        step, after = self.steps[at], before
+
+        def apply() -> Made:
+            nonlocal after
+            after = run_step(step, before)
+            edits, issues = after.edits[len(before.edits) :], after.issues[len(before.issues) :]
+            tables = {
+                "blocks": records.step_block_table(after.blocks),
+                **records.log_tables(edits, issues),
+            }
+            counts = {name: table.num_rows for name, table in tables.items()}
+            return tables, {**counts, **_described(after), "identity": step.identity}
+
+        self._publish(step.id, apply)
+        return after
+
+    def _assemble(self, cleaned: Document) -> Made:
+        self.control.report("validation", 0, 2, NARRATION)
+        document = account(cleaned)
+        narration = narration_of(document)
+        pages = [page._replace(lines=()) for page in document.evidence.pages]
+        tables = {
+            "pages": records.page_tables(pages)["pages"],
+            **records.chapter_tables(narration.chapters),
+            **records.log_tables(document.edits, document.issues),
+        }
+        omitted: Counter[str] = Counter()
+        for edit in document.edits:
+            if edit.kind == Action.OMIT:
+                omitted[edit.reason] += 1
+        words = zip(narration.chapters, tables["chapters"]["words"].to_pylist(), strict=True)
+        facts = {
+            **_described(document),
+            "output_digest": narration.digest,
+            "pages": self.entry(self._readers[0].name).facts["pages"],
+            "chapters": sum(chapter.narrate for chapter in narration.chapters),
+            "words": sum(count for chapter, count in words if chapter.narrate),
+            "omitted": dict(omitted.most_common()),
+            "stages": {name: self.entry(name).facts for name in list(self.keys)[:-2]},
+        }
+        # The library's views read many books' files at once, and tell them apart by this column.
+        keyed = {
+            name: table.append_column("request_key", pa.repeat(self.request_key, table.num_rows))
+            for name, table in tables.items()
+        }
+        return keyed, facts
+
+    def _check(self) -> Made:
+        self.control.report("validation", 1, 2, GATES)
+        narration = self.entry(NARRATION)
+        book = {name: [narration.facts[name]] for name in ("pages", "words", "language", "title")}
+        tables = {
+            **narration.tables(),
+            "lines": self._lines(),
+            "book": pa.table({**book, "mode": [self.options.mode]}),
+        }
+        results = run_gates(self.gates, tables)
+        return {GATES: gate_table(results)}, {"failed": sum(not r.passed for r in results)}
+
+    def _lines(self) -> pa.Table:
+        """The evidence's lines as one table, each page from the last stage that read it."""
+        import pyarrow.compute as pc
+
+        first, *later = (self.entry(reader.name) for reader in self._readers)
+        lines = first.table("lines")
+        for entry in later:
+            if entry.facts["pages"]:
+                again = pc.is_in(lines["page"], entry.table("pages")["page"].combine_chunks())
+                lines = pa.concat_tables([lines.filter(pc.invert(again)), entry.table("lines")])
+        return lines
+
+
+def _described(document: Document) -> dict[str, str]:
+    return {"title": document.title, "author": document.author, "language": document.language}
+
+
+def _restore(document: Document, steps: list[Entry]) -> Document:
+    """The document after stored steps. Each holds its own edits, and all the blocks."""
+    last = steps[-1]
+    return dataclasses.replace(
+        document.with_blocks(
+            records.read_step_blocks(last.table("blocks"), document.evidence),
+            (edit for step in steps for edit in records.read_edits(step.table("edits"))),
+            (issue for step in steps for issue in records.read_issues(step.table("issues"))),
+        ),
+        title=last.facts["title"],
+        author=last.facts["author"],
+        language=last.facts["language"],
+    )

@@ -1,0 +1,1 @@
+"""The cache of Parquet tables that every front shares."""

@@ -1,0 +1,137 @@
+"""Stage results on disk: a folder of Parquet tables with a manifest, published by one rename."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import shutil
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from kenkui_pipeline.errors import StoreError
+from kenkui_pipeline.files import write_atomically
+from kenkui_pipeline.source import hash_file
+from kenkui_pipeline.store.rows import Tables
+
+FORMAT_VERSION = 1
+KEY_CHARACTERS = 24  # of a key in a folder's name; short enough for Windows' path limit
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One stage's result for one book."""
+
+    stage: str
+    key: str
+    folder: Path
+    checksums: Mapping[str, str]  # by table
+    facts: Mapping[str, Any]  # counts, timings and versions
+    cached: bool
+
+    def path(self, table: str) -> Path:
+        return self.folder / f"{table}.parquet"
+
+    def table(self, name: str) -> pa.Table:
+        with pq.ParquetFile(self.path(name)) as file:
+            return file.read(use_threads=False)
+
+    def tables(self) -> dict[str, pa.Table]:
+        return {name: self.table(name) for name in self.checksums}
+
+
+def read_entry(folder: Path) -> Entry | None:
+    """None if the entry is missing, or any byte of it has changed."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest.pop("checksum") != _checksum(manifest):
+            return None
+        fields = (manifest["stage"], manifest["key"], folder, manifest["tables"], manifest["facts"])
+        entry = Entry(*fields, cached=True)
+        sound = all(hash_file(entry.path(name)) == sha for name, sha in entry.checksums.items())
+    except (FileNotFoundError, ValueError, KeyError):
+        return None
+    return entry if sound else None
+
+
+def _checksum(manifest: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.root = home / "store"
+        marker = self.root / "FORMAT"
+        if not marker.exists():
+            write_atomically(marker, f"{FORMAT_VERSION}\n")
+        found = marker.read_text("ascii", errors="replace").strip()
+        if found != str(FORMAT_VERSION):
+            raise StoreError(
+                f"The store in {self.root} has format {found!r}, and this release reads format "
+                f"{FORMAT_VERSION}. Upgrade kenkui-pipeline, or use another home folder."
+            )
+
+    def book_folder(self, book: str) -> Path:
+        """Everything about the book with this source hash."""
+        return self.root / "books" / book
+
+    def snapshot_path(self, book: str) -> Path:
+        return self.book_folder(book) / "source"
+
+    def folder(self, book: str, stage: str, key: str) -> Path:
+        return self.book_folder(book) / f"{stage}-{key[:KEY_CHARACTERS]}"
+
+    def find(self, book: str, stage: str, key: str) -> Entry | None:
+        return read_entry(self.folder(book, stage, key))
+
+    def publish(
+        self, book: str, stage: str, key: str, tables: Tables, facts: Mapping[str, Any]
+    ) -> Entry:
+        folder = self.folder(book, stage, key)
+        draft = self._scratch()
+        try:
+            draft.mkdir(parents=True)
+            checksums = {}
+            for name, table in tables.items():
+                path = draft / f"{name}.parquet"
+                pq.write_table(table, path, compression="zstd", write_statistics=False)
+                checksums[name] = hash_file(path)
+            manifest = {"stage": stage, "key": key, "tables": checksums, "facts": dict(facts)}
+            signed = {**manifest, "checksum": _checksum(manifest)}
+            (draft / MANIFEST).write_text(json.dumps(signed), "ascii")
+            return self._commit(draft, folder) or Entry(stage, key, folder, checksums, facts, False)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def discard(self, folder: Path) -> None:
+        """Remove a folder so that no reader sees part of it."""
+        doomed = self._scratch()
+        doomed.parent.mkdir(exist_ok=True)
+        try:
+            folder.rename(doomed)
+        except FileNotFoundError:
+            return
+        shutil.rmtree(doomed, ignore_errors=True)
+
+    def _scratch(self) -> Path:
+        return self.root / "tmp" / uuid.uuid4().hex
+
+    def _commit(self, draft: Path, folder: Path) -> Entry | None:
+        """Returns another process's entry if it published the same key first."""
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        if folder.exists() and not read_entry(folder):
+            self.discard(folder)
+        try:
+            draft.rename(folder)
+        except OSError:
+            if rival := read_entry(folder):
+                return rival
+            raise
+        return None

@@ -1,0 +1,103 @@
+"""The steps' records as tables, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+import pyarrow as pa
+
+from kenkui_pipeline.store import schemas
+from kenkui_pipeline.store.rows import Tables, rows_of, table_of
+from kenkui_steps.document import Block, Edit, Issue, Span
+from kenkui_steps.evidence import (
+    LINES_PER_PAGE,
+    Box,
+    Evidence,
+    Line,
+    Metadata,
+    OutlineEntry,
+    Page,
+    Run,
+)
+from kenkui_steps.narration import Chapter, Paragraph
+
+
+def page_tables(pages: Sequence[Page]) -> dict[str, pa.Table]:
+    return {
+        "pages": table_of(schemas.PAGES, pages),
+        "lines": table_of(schemas.LINES, (line for page in pages for line in page.lines)),
+    }
+
+
+def read_pages(tables: Tables) -> tuple[Page, ...]:
+    """Without a `lines` table the pages come without their lines."""
+    lines = map(Line._make, rows_of(tables["lines"], runs=Run)) if "lines" in tables else ()
+    on_page = {page: tuple(group) for page, group in groupby(lines, attrgetter("page"))}
+    rows = rows_of(tables["pages"], images=Box, drawings=Box, rules=Box)
+    return tuple(Page._make((*row, on_page.get(row[0], ()))) for row in rows)
+
+
+def book_tables(metadata: Metadata, outline: Iterable[OutlineEntry]) -> dict[str, pa.Table]:
+    return {
+        "metadata": table_of(schemas.METADATA, [metadata]),
+        "outline": table_of(schemas.OUTLINE, outline),
+    }
+
+
+def read_evidence(tables: Tables, earlier: Evidence | None = None) -> Evidence:
+    """A later stage stores only the pages that it read again: they replace the earlier ones."""
+    pages = read_pages(tables)
+    if earlier:
+        replaced = {page.number: page for page in pages}
+        return earlier._replace(pages=tuple(replaced.get(p.number, p) for p in earlier.pages))
+    outline = tuple(map(OutlineEntry._make, rows_of(tables["outline"])))
+    return Evidence(pages, outline, Metadata._make(next(rows_of(tables["metadata"]))))
+
+
+def step_block_table(blocks: Iterable[Block]) -> pa.Table:
+    rows = ((block[0], [line.id for line in block.lines], *block[2:]) for block in blocks)
+    return table_of(schemas.STEP_BLOCKS, rows)
+
+
+def read_step_blocks(table: pa.Table, evidence: Evidence) -> tuple[Block, ...]:
+    pages = {page.number: page.lines for page in evidence.pages}
+
+    def lines(ids: Iterable[int]) -> tuple[Line, ...]:
+        return tuple(pages[each // LINES_PER_PAGE][each % LINES_PER_PAGE] for each in ids)
+
+    rows = rows_of(table, spans=Span)
+    return tuple(Block(text, lines(ids), *rest) for text, ids, *rest in rows)
+
+
+def log_tables(edits: Iterable[Edit], issues: Iterable[Issue]) -> dict[str, pa.Table]:
+    return {"edits": table_of(schemas.EDITS, edits), "issues": table_of(schemas.ISSUES, issues)}
+
+
+def read_edits(table: pa.Table) -> tuple[Edit, ...]:
+    return tuple(map(Edit._make, rows_of(table.select(schemas.EDITS.names))))
+
+
+def read_issues(table: pa.Table) -> tuple[Issue, ...]:
+    return tuple(map(Issue._make, rows_of(table.select(schemas.ISSUES.names))))
+
+
+def chapter_tables(chapters: Sequence[Chapter]) -> dict[str, pa.Table]:
+    numbered = list(enumerate(chapters, 1))
+    heads = ((n, *c[:-1], sum(len(text.split()) for text in c.script)) for n, c in numbered)
+    blocks = ((n, at, *p) for n, c in numbered for at, p in enumerate(c.paragraphs, 1))
+    return {
+        "chapters": table_of(schemas.CHAPTERS, heads),
+        "blocks": table_of(schemas.BLOCKS, blocks),
+    }
+
+
+def read_chapters(chapters: pa.Table, blocks: pa.Table) -> tuple[Chapter, ...]:
+    paragraphs: dict[int, list[Paragraph]] = {}
+    for row in rows_of(blocks.select(schemas.BLOCKS.names), spans=Span):
+        paragraphs.setdefault(row[0], []).append(Paragraph._make(row[2:]))
+    return tuple(
+        Chapter._make((*row[1:-1], tuple(paragraphs.get(row[0], ()))))
+        for row in rows_of(chapters.select(schemas.CHAPTERS.names))
+    )

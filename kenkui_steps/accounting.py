@@ -1,0 +1,87 @@
+"""Nothing disappears silently: every character is narrated or in an edit, whatever the recipe."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from kenkui_steps.document import Block, Document, Edit, Issue, Severity
+from kenkui_steps.errors import KenkuiError, StepError
+from kenkui_steps.evidence import Disposition, Line
+from kenkui_steps.step import Step
+
+STEP = "accounting"
+EXAMPLE_CHARACTERS = 40
+
+
+def run_step(step: Step, document: Document) -> Document:
+    """Run a step as a recipe does, refusing a result that is invalid or does not add up."""
+    if missing := step.lacks(document):
+        message = f"Skipped: this book has no {' or '.join(missing)}."
+        issue = Issue(step.id, "step_skipped", Severity.INFO, message)
+        return document.with_blocks(document.blocks, issues=[issue])
+    try:
+        result = step(document)
+    except KenkuiError:
+        raise
+    except Exception as error:
+        raise StepError(f"Step {step.id} failed: {error!r}") from error
+    if fault := _fault(document, result):
+        raise StepError(f"Step {step.id} {fault}.")
+    return result
+
+
+def account(document: Document) -> Document:
+    """The last word under every recipe: an issue for each character or page not accounted for."""
+    pages = document.evidence.pages
+    extracted = (line.text for page in pages for line in page.lines)
+    issues = []
+    if fault := _imbalance(extracted, (block.text for block in document.blocks), document.edits):
+        issues.append(Issue(STEP, "text_unaccounted", Severity.ERROR, f"The recipe {fault}."))
+    for page in pages:
+        if page.disposition in (Disposition.UNREAD, Disposition.PICTURE):
+            code = f"page_{page.disposition}"
+            issues.append(Issue(STEP, code, Severity.WARNING, page.reason, page.number))
+    return document.with_blocks(document.blocks, issues=issues)
+
+
+def _fault(before: Document, after: object) -> str:
+    if not isinstance(after, Document):
+        return f"returned {type(after).__name__}, not a Document"
+    if after.evidence is not before.evidence:
+        return "changed the evidence"
+    if after.edits[: len(before.edits)] != before.edits:
+        return "changed the edits of earlier steps"
+    edits = after.edits[len(before.edits) :]
+    if not all(isinstance(edit, Edit) and edit.reason for edit in edits):
+        return "logged something that is not an Edit with a reason"
+    if not all(isinstance(issue, Issue) for issue in after.issues):
+        return "raised something that is not an Issue"
+    # Most blocks pass through untouched, so only the others are counted.
+    untouched = {id(block): block for block in before.blocks}
+    made = [block for block in after.blocks if untouched.pop(id(block), None) is None]
+    if not all(map(_is_valid, made)):
+        return "returned a block without text, without source lines or with a range outside it"
+    return _imbalance((b.text for b in untouched.values()), (b.text for b in made), edits)
+
+
+def _is_valid(block: object) -> bool:
+    return (
+        isinstance(block, Block)
+        and isinstance(block.text, str)
+        and bool(block.lines)
+        and isinstance(block.lines[0], Line)
+        and all(0 <= span[0] <= span[1] <= len(block.text) for span in block.spans)
+    )
+
+
+def _imbalance(before: Iterable[str], after: Iterable[str], edits: tuple[Edit, ...]) -> str:
+    # Equal words cancel first: they are several times fewer than their characters.
+    words = Counter(" ".join([*before, *(edit.after for edit in edits)]).split())
+    heard = Counter(" ".join([*after, *(edit.before for edit in edits)]).split())
+    came, went = (Counter("".join(rest.elements())) for rest in (words - heard, heard - words))
+    for verb, characters in (("lost", came - went), ("added", went - came)):
+        if characters:
+            example = "".join(characters)[:EXAMPLE_CHARACTERS]
+            return f"{verb} {characters.total()} characters without an edit ({example!r})"
+    return ""

@@ -1,0 +1,199 @@
+"""The narration in the making: the blocks that steps change, and the log of what they did."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from kenkui_steps.evidence import Box, Evidence, Line, Page, Style
+from kenkui_steps.profile import Profile
+
+
+class Kind(StrEnum):
+    LINE = "line"  # not yet part of a paragraph
+    PARAGRAPH = "paragraph"
+    HEADING = "heading"
+    VERSE = "verse"  # a stanza, with "\n" between its lines
+    LIST_ITEM = "list_item"
+    SCENE_BREAK = "scene_break"  # has no text
+    NOTE = "note"
+    CAPTION = "caption"
+    TABLE = "table"  # "\n" between rows and "\t" between cells
+
+
+class Division(StrEnum):
+    FRONT = "front"
+    PART = "part"
+    CHAPTER = "chapter"
+    BACK = "back"
+
+
+class Mark(StrEnum):
+    """What a range of text is."""
+
+    ITALIC = "italic"
+    BOLD = "bold"
+    RAISED = "raised"
+    PAGE = "page"  # empty range: page `ref` starts here
+    NOTE_INLINE = "note_inline"  # empty range: aside `ref` is read after this sentence
+    NOTE_AT_END = "note_at_end"  # empty range: aside `ref` is read at this chapter's end
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    mark: str
+    ref: int = 0
+
+
+class Block(NamedTuple):
+    text: str
+    lines: tuple[Line, ...]  # the evidence it came from; never empty
+    kind: str = Kind.LINE
+    spans: tuple[Span, ...] = ()
+    level: int = 0  # of a heading, from 1
+    opens: str = ""  # the Division that starts with this block
+    title: str = ""  # that division's name, where it is not the printed heading
+    narrate: bool = True  # whether that division is heard
+    aside: int = 0  # shared by the blocks of one note, caption or box outside the running text
+    aside_kind: str = ""  # the Kind that its paragraphs take
+
+    @property
+    def line(self) -> Line:
+        return self.lines[0]
+
+    @property
+    def page(self) -> int:
+        return self.lines[0].page
+
+
+class Action(StrEnum):
+    OMIT = "omit"
+    REPAIR = "repair"
+    JOIN = "join"
+    MOVE = "move"
+    MARK = "mark"
+
+
+class Edit(NamedTuple):
+    """One change. The characters of `before` left the narration and those of `after` entered it."""
+
+    step: str
+    kind: str
+    reason: str
+    page: int
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+    before: str
+    after: str
+    detail: str = ""
+
+    @classmethod
+    def at(
+        cls,
+        block: Block,
+        step: str,
+        kind: str,
+        reason: str,
+        before: str = "",
+        after: str = "",
+        detail: str = "",
+    ) -> Edit:
+        """An edit placed at a block's lines on its first page."""
+        first = block.lines[0]
+        box: Box | Line = first
+        if len(block.lines) > 1:
+            box = Box.around(line for line in block.lines if line.page == first.page)
+        place = (box.x0, box.top, box.x1, box.bottom)
+        return cls(step, kind, reason, first.page, *place, before, after, detail)
+
+
+class Severity(StrEnum):
+    INFO = "info"
+    WARNING = "warning"
+    ERROR = "error"  # blocks the book
+
+
+class Issue(NamedTuple):
+    """A doubt that a person may want to look at. Page 0 is the whole book."""
+
+    step: str
+    code: str
+    severity: str
+    message: str
+    page: int = 0
+    excerpt: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    evidence: Evidence = field(repr=False)
+    profile: Profile = field(repr=False, compare=False)
+    language: str
+    title: str
+    author: str
+    blocks: tuple[Block, ...]
+    edits: tuple[Edit, ...] = ()
+    issues: tuple[Issue, ...] = ()
+
+    @classmethod
+    def of(cls, evidence: Evidence, language: str | None = None) -> Document:
+        """The start of every recipe: one block for each line, in the order drawn."""
+        profile = Profile(evidence)
+        blocks = tuple(block_of(line) for page in evidence.pages for line in page.lines)
+        title, author = evidence.metadata.title, evidence.metadata.author
+        return cls(evidence, profile, language or profile.language, title, author, blocks)
+
+    def page(self, number: int) -> Page:
+        return self.profile.pages[number]
+
+    def with_blocks(
+        self, blocks: Iterable[Block], edits: Iterable[Edit] = (), issues: Iterable[Issue] = ()
+    ) -> Document:
+        """This document with other blocks, and the edits that explain the difference."""
+        return replace(
+            self,
+            blocks=tuple(blocks),
+            edits=(*self.edits, *edits),
+            issues=tuple(dict.fromkeys((*self.issues, *issues))),
+        )
+
+    def omitting(self, step: str, reasons: dict[int, str]) -> Document:
+        """This document without the blocks whose first line's id has a reason."""
+        if not reasons:
+            return self
+        kept, edits = [], []
+        for block in self.blocks:
+            if reason := reasons.get(block.lines[0].id):
+                edits.append(Edit.at(block, step, Action.OMIT, reason, block.text))
+            else:
+                kept.append(block)
+        return self.with_blocks(kept, edits)
+
+    def lines_by_page(self) -> dict[int, list[Block]]:
+        """The running text that is not yet in paragraphs, by page."""
+        pages: dict[int, list[Block]] = {}
+        for block in self.blocks:
+            if block.kind == Kind.LINE and not block.aside:
+                pages.setdefault(block.lines[0].page, []).append(block)
+        return pages
+
+
+_MARKS = ((Style.ITALIC, Mark.ITALIC), (Style.BOLD, Mark.BOLD), (Style.RAISED, Mark.RAISED))
+_MARKED = Style.ITALIC | Style.BOLD | Style.RAISED
+
+
+def block_of(line: Line) -> Block:
+    spans: list[Span] = []
+    if any(run.style & _MARKED for run in line.runs):
+        for bit, mark in _MARKS:
+            continues = False
+            for run in line.runs:
+                if run.style & bit:
+                    spans.append(Span(spans.pop().start if continues else run.start, run.end, mark))
+                continues = bool(run.style & bit)
+    return Block(line.text, (line,), Kind.LINE, tuple(sorted(spans)))

@@ -1,0 +1,96 @@
+"""A recipe: steps in order with their settings, and the settings of the quality gates."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from kenkui_steps.errors import RecipeError
+from kenkui_steps.hashing import digest
+from kenkui_steps.registry import find_step
+from kenkui_steps.step import Step
+from kenkui_steps.steps import BUILT_IN
+
+DEFAULT_RECIPE = "standard"
+_KEYS = ("description", "extends", "steps", "settings", "gates")
+_EVERY_STEP = [step.id for step in BUILT_IN]
+
+BUILT_IN_RECIPES: dict[str, dict[str, Any]] = {
+    "standard": {
+        "description": "The book as a narrator would read it.",
+        "steps": [name for name in _EVERY_STEP if name != "remove_citations"],
+    },
+    "empty": {"description": "Every extracted line, as drawn.", "steps": []},
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    steps: tuple[Step, ...]
+    gates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    description: str = ""
+
+    def __post_init__(self) -> None:
+        order = [step.id for step in self.steps]
+        for at, step in enumerate(self.steps):
+            if step.id in order[:at]:
+                raise RecipeError(f"Step {step.id} is listed twice. Remove one.")
+            wrong = [(first, step.id) for first in step.after if first in order[at:]]
+            wrong += [(step.id, second) for second in step.before if second in order[:at]]
+            for first, second in wrong:
+                raise RecipeError(f"Step {first} must come before {second}. Move it up the list.")
+
+    @property
+    def version(self) -> str:
+        """Depends on what the recipe does, not on its name, comments or layout."""
+        gates = {name: dict(settings) for name, settings in self.gates.items()}
+        return digest([step.identity for step in self.steps], gates)[:12]
+
+
+def built_in_recipe(name: str = DEFAULT_RECIPE) -> Recipe:
+    if name not in BUILT_IN_RECIPES:
+        names = ", ".join(BUILT_IN_RECIPES)
+        raise RecipeError(f"There is no built-in recipe {name!r}. Choose one of: {names}.")
+    return _build(name, BUILT_IN_RECIPES[name])
+
+
+def parse_recipe(name: str, text: str) -> Recipe:
+    try:
+        return _build(name, tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise RecipeError(f"Recipe {name} is not valid TOML: {error}") from error
+    except RecipeError as error:
+        raise RecipeError(f"Recipe {name}: {error}") from error
+
+
+def _build(name: str, table: Mapping[str, Any]) -> Recipe:
+    for key in table:
+        if key not in _KEYS:
+            raise RecipeError(f"There is no key {key!r}. The keys are: {', '.join(_KEYS)}.")
+    if "steps" not in table and "extends" not in table:
+        raise RecipeError('Add steps = [...], or extends = "standard" to start from that recipe.')
+    base = built_in_recipe(str(table["extends"])) if "extends" in table else Recipe(name, ())
+    inherited = {step.id: step for step in base.steps}
+    names = table.get("steps", list(inherited))
+    if not isinstance(names, list) or not all(isinstance(each, str) for each in names):
+        raise RecipeError('Write steps as a list of names: steps = ["remove_furniture"].')
+    settings = _sections(table, "settings")
+    for configured in settings:
+        if find_step(configured).id not in names:
+            raise RecipeError(f"It has settings for {configured}. Add that step, or remove them.")
+    steps = (
+        (inherited.get(each) or find_step(each)).configured(settings.get(each, {}))
+        for each in names
+    )
+    gates = {**base.gates, **_sections(table, "gates")}
+    return Recipe(name, tuple(steps), gates, str(table.get("description", "")))
+
+
+def _sections(table: Mapping[str, Any], key: str) -> dict[str, dict[str, Any]]:
+    sections = table.get(key, {})
+    if not isinstance(sections, dict) or not all(isinstance(s, dict) for s in sections.values()):
+        raise RecipeError(f"Put each group of {key} under a heading of the form [{key}.NAME].")
+    return sections
