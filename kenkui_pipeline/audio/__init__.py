@@ -1,0 +1,1 @@
+"""Speech: voices, cached chapters and the M4B file. It needs the `audio` extra."""
