@@ -22,6 +22,24 @@ BUILT_IN_RECIPES: dict[str, dict[str, Any]] = {
         "description": "The book as a narrator would read it.",
         "steps": [name for name in _EVERY_STEP if name != "remove_citations"],
     },
+    "scholarly": {
+        "description": "Notes at each chapter's end and captions are heard; citations are not.",
+        "steps": _EVERY_STEP,
+        "settings": {
+            "remove_notes": {"notes": "chapter_end"},
+            "omit_visual_material": {"captions": "keep"},
+        },
+    },
+    "verbatim": {
+        "description": "Everything but the page furniture, in paragraphs and chapters.",
+        "steps": [s for s in _EVERY_STEP if s not in ("omit_apparatus", "remove_citations")],
+        "settings": {
+            "remove_notes": {"notes": "keep"},
+            "omit_visual_material": dict.fromkeys(
+                ("captions", "tables", "figure_text", "equations"), "keep"
+            ),
+        },
+    },
     "empty": {"description": "Every extracted line, as drawn.", "steps": []},
 }
 

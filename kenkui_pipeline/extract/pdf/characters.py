@@ -8,6 +8,8 @@ import unicodedata
 UNKNOWN = "\ufffd"
 LINE_END_HYPHEN = "\ufffe"
 
+RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"  # for a character class
+
 _PLAIN: dict[int, str | None] = {
     **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFFFF], UNKNOWN),
     **dict.fromkeys([0xAD, *range(0x200E, 0x2010), *range(0x202A, 0x202F), 0x200B, 0x2060, 0xFEFF]),
@@ -36,6 +38,13 @@ _ACCENTS = dict(
 _LOOSE_ACCENT = re.compile(
     r"([´¨ˆ˜]|(?<=\w)`)([aeiouyıAEIOUY])|([ˇ˜])([cnrszCNRSZ])|(¸)([cC])|(˚)([auAU])"
 )
+
+
+_HAS_RIGHT_TO_LEFT = re.compile(f"[{RIGHT_TO_LEFT}]")
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and bool(_HAS_RIGHT_TO_LEFT.search(text))
 
 
 def plain(text: str, *, bitmap_font: bool = False) -> str:

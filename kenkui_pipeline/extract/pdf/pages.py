@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import string
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
@@ -13,12 +15,12 @@ import pypdfium2.raw as raw
 from kenkui_pipeline.errors import UnreadableBookError
 from kenkui_pipeline.extract import router
 from kenkui_pipeline.extract.pdf import tags
-from kenkui_pipeline.extract.pdf.characters import UNKNOWN, plain, plain_label
+from kenkui_pipeline.extract.pdf.characters import UNKNOWN, is_right_to_left, plain, plain_label
 from kenkui_pipeline.extract.pdf.frame import Frame
 from kenkui_pipeline.extract.pdf.graphics import coverage, read_graphics
 from kenkui_pipeline.extract.pdf.lines import line_of
 from kenkui_pipeline.extract.pdf.rows import Row, rows_of
-from kenkui_pipeline.extract.pdf.spacing import is_right_to_left, logical_order
+from kenkui_pipeline.extract.pdf.spacing import logical_order
 from kenkui_pipeline.extract.pdf.words import WordReader
 from kenkui_steps.evidence import Box, Disposition, Line, Page, Route
 
@@ -28,6 +30,9 @@ if TYPE_CHECKING:
 # Glyph codes that happen to be ASCII are readable though unmapped; then most tokens are words.
 MIN_WORD_SHARE = 0.6
 MIN_WORDS = 3
+SYMBOL_SAMPLE = 200  # characters
+JUMBLE_SYMBOLS = 3  # different ones in a token
+_SPELT_OR_NUMERIC = re.compile(r"[^\W\d_]{2}|^[(\[$+-]*[\d.,:/-]+[%)\]]*[,.;]?$")
 _VOWELS = frozenset("aeiouyAEIOUY")
 
 
@@ -91,7 +96,7 @@ class PageReader:
         line = line_of(row, number, words.is_real_space)
         if line is None:
             return None
-        if not line.text.isascii() and is_right_to_left(line.text):
+        if is_right_to_left(line.text):
             line = _in_logical_order(line, row, words)
         if row.angle != frame.rotation:
             ends = (
@@ -164,13 +169,22 @@ def _in_logical_order(line: Line, row: Row, words: WordReader) -> Line:
     return line._replace(text=text, x0=x0, x1=x1, first_word_width=0.0, runs=(run,))
 
 
+def _is_jumble(token: str) -> bool:
+    return (
+        not _SPELT_OR_NUMERIC.search(token)
+        and len(set(token).intersection(string.punctuation)) >= JUMBLE_SYMBOLS
+    )
+
+
 def _is_garbled(lines: tuple[Line, ...], unmapped: int) -> bool:
     text = " ".join([line.text for line in lines])
     characters = len(text) - text.count(" ")
     if router.is_garbled(characters, text.count(UNKNOWN)):
         return True
     if not router.is_garbled(characters, unmapped):
-        return False
+        # A font can also claim a standard encoding while its glyphs are in some other order.
+        sample = text[:SYMBOL_SAMPLE].split()
+        return router.is_garbled(len(sample), sum(map(_is_jumble, sample)))
     tokens = [token.strip(".,;:!?“”‘’\"'()") for token in text.split()]
     words = sum(
         token.isalpha()

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import groupby, pairwise
 from statistics import median
 
+from kenkui_pipeline.extract.pdf.characters import is_right_to_left
 from kenkui_pipeline.extract.pdf.words import Piece
 from kenkui_steps.evidence import Style
 
@@ -17,7 +18,6 @@ NO_SPACE = 0.06  # a narrower one is none, whatever PDFium guessed
 SPACE_OVER_TRACKING = 0.13  # a word space in letter-spaced text is this much wider than the rest
 WIDEST_TRACKING = 0.8
 MIN_TRACKED = 3  # letters
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 RealSpace = Callable[[int], bool]
 
@@ -60,15 +60,11 @@ def _close_tracking(pieces: list[Piece], spaces: list[bool], is_real_space: Real
             spaces[at] = at in trusted or gaps[at] > tracking + SPACE_OVER_TRACKING
 
 
-def is_right_to_left(text: str) -> bool:
-    return bool(_RIGHT_TO_LEFT.search(text))
-
-
 def logical_order(glyphs: list[tuple[str, float, float]], size: float) -> str:
     """The text of a line with Arabic or Hebrew in it, from each character and its edges."""
-    # A ligature's letters share one box; PDFium gives them in reading order, so they stay together.
+    # A ligature's letters share one box, and PDFium has reversed them along with the line.
     clusters = [
-        ("".join(glyph[0] for glyph in group), *edges)
+        (_unreversed("".join(glyph[0] for glyph in group)), *edges)
         for edges, group in groupby(glyphs, key=lambda glyph: (glyph[1], glyph[2]))
     ]
     clusters.sort(key=lambda cluster: cluster[1] + cluster[2])
@@ -84,6 +80,10 @@ def logical_order(glyphs: list[tuple[str, float, float]], size: float) -> str:
     for match in re.finditer("[LN]([^R]*[LN])?" if backwards else "R([^L]*R)?", kinds):
         seen[match.start() : match.end()] = reversed(seen[match.start() : match.end()])
     return "".join(reversed(seen) if backwards else seen)
+
+
+def _unreversed(letters: str) -> str:
+    return letters[::-1] if is_right_to_left(letters) else letters
 
 
 def _direction(character: str) -> str:

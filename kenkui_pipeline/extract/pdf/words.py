@@ -15,7 +15,7 @@ from typing import Any
 import pypdfium2.raw as raw
 
 from kenkui_pipeline.extract.pdf import calls
-from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN
+from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN, RIGHT_TO_LEFT, is_right_to_left
 from kenkui_pipeline.extract.pdf.faces import Face, describe_font
 from kenkui_pipeline.extract.pdf.frame import Frame
 from kenkui_steps.evidence import Style
@@ -28,7 +28,9 @@ RAISED_INK = 0.2  # ems above the baseline at which a digit's ink is a superscri
 SLANT = 0.15  # shear at which an upright font is drawn as an italic
 ANGLE_TOLERANCE = 4  # degrees; the text layer of a skewed scan is still upright
 _ROW = re.compile(r"[^\r\n\ufffe]+\ufffe?")
-_WORD = re.compile(r"[^ \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+")
+_SPACES = r" \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+_WORD = re.compile(f"[^{_SPACES}]+")
+_ONE_WAY_WORD = re.compile(f"[{RIGHT_TO_LEFT}]+|[^{_SPACES}{RIGHT_TO_LEFT}]+")
 _DIGITS = re.compile(r"[0-9]+")
 _SUPERSCRIPTS = re.compile(r"[⁰¹²³⁴-⁹]+")
 _CJK = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
@@ -54,8 +56,10 @@ class WordReader:
         pieces: list[Piece] = []
         text, page, rect, left = self.text, self.page, self._rect, self.crop.left
         loose_box, object_at = calls.loose_box, calls.object_at
+        two_way = is_right_to_left(text)
+        find_words = (_ONE_WAY_WORD if two_way else _WORD).finditer
         for row in _ROW.finditer(text):
-            words = [word.span() for word in _WORD.finditer(text, *row.span())]
+            words = [word.span() for word in find_words(text, *row.span())]
             if not words:
                 continue
             start, end = words[0][0], words[-1][1]
@@ -75,7 +79,7 @@ class WordReader:
                         pieces += self._mixed(start, end, spaced)
                         spaced = True
                         continue
-                if special or face.angle:
+                if special or face.angle or two_way:
                     pieces += self._parts(start, end, face, spaced)
                 else:
                     loose_box(page, start, rect)

@@ -1,0 +1,1 @@
+"""The rules behind the steps: each module recognises one thing that typesetters do."""

@@ -1,0 +1,144 @@
+"""Tables of contents and lists of figures: titles that lead to rising page numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+
+from kenkui_steps.document import Document
+from kenkui_steps.rows import Row
+from kenkui_steps.wording import CHAPTER_LABEL, CONTENTS, NUMBERED, letters, roman_value
+
+MIN_ENTRIES = 3
+MIN_UNHEADED_ENTRIES = 5
+MAX_ROWS_PER_ENTRY = 8  # an old contents sums each chapter up
+RISING_SHARE = 0.75
+OUTER_SHARE, OUTER_PAGES = 0.1, 8  # of the book, at either end
+HEADING_ROWS = 3  # from the top of the page
+FOUND_LATER_SHARE = 0.6
+_NUMBER = r"(\d{1,4}|[ivxlc]{1,6})$"
+_LEADER = re.compile(rf"(?:[.·…_] ?){{3,}}\s*{_NUMBER}")
+_LAST_NUMBER = re.compile(rf"(?:^|[\s.]){_NUMBER}")
+
+
+def find_contents(document: Document, pages: Mapping[int, list[Row]]) -> list[Row]:
+    found: list[Row] = []
+    count = len(document.evidence.pages)
+    outer = max(OUTER_PAGES, OUTER_SHARE * count)
+    listing = -1  # the last page on which a list ran
+    for number, rows in pages.items():
+        heading = next(
+            (at for at, r in enumerate(rows) if len(r.text) < 40 and _is_heading(r)), None
+        )
+        continues = listing == number - 1
+        trusted = heading is not None or continues
+        entries = [
+            (at, value)
+            for at, row in enumerate(rows)
+            if at > (heading if heading is not None and not continues else -1)
+            and (value := _page_number(row, trusted)) is not None
+        ]
+        entries = _unbroken(entries, rows, document)
+        if _is_list(entries, rows, count, trusted, not outer < number < count - outer):
+            first, last = entries[0][0], entries[-1][0]
+            start = _start(rows, first, None if continues else heading, document)
+            found += rows[start : _end(rows, last, document)]
+            listing = number
+        elif heading is not None or (continues and found[-1] is pages[listing][-1]):
+            titles = _titles_found_later(rows[0 if heading is None else heading + 1 :], pages)
+            if titles:
+                found += [*([] if heading is None else [rows[heading]]), *titles]
+                listing = number
+    return found
+
+
+def _is_heading(row: Row) -> bool:
+    return bool(CONTENTS.fullmatch(row.text)) and not row.text.islower()
+
+
+def _page_number(row: Row, trusted: bool) -> int | None:
+    if not (row.text[-1].isdigit() or row.text[-1] in "ivxlc"):
+        return None
+    match = _LAST_NUMBER.search(row.text[-8:])
+    if not match or not (match[1].isdigit() or roman_value(match[1])):
+        return None
+    apart = len(row.blocks) > 1 and row.blocks[-1].text == match[1]
+    if trusted or _LEADER.search(row.text[-16:]) or (apart and any(map(str.isalpha, row.text))):
+        return int(match[1]) if match[1].isdigit() else 0
+    return None
+
+
+def _unbroken(
+    entries: list[tuple[int, int]], rows: list[Row], document: Document
+) -> list[tuple[int, int]]:
+    """The entries up to the first long stretch without one: prose may follow on the same page."""
+    for at, ((above, _), (below, _)) in enumerate(pairwise(entries)):
+        body = document.profile.body(rows[0].page)
+        between = rows[above + 1 : below]
+        if sum(row.is_prose(body) for row in between) > MAX_ROWS_PER_ENTRY // 2:
+            return entries[: at + 1]
+    return entries
+
+
+def _is_list(
+    entries: list[tuple[int, int]], rows: list[Row], pages: int, trusted: bool, outer: bool
+) -> bool:
+    if not entries:
+        return False
+    listed = [rows[at] for at, _ in entries]
+    led = sum(bool(_LEADER.search(row.text[-16:])) or len(row.blocks) > 1 for row in listed)
+    if len(entries) < MIN_ENTRIES:
+        return trusted and led == len(entries) and entries[0][0] < MAX_ROWS_PER_ENTRY
+    values = [value for _, value in entries]
+    rising = sum(a <= b for a, b in pairwise(values)) >= RISING_SHARE * (len(values) - 1)
+    dense = entries[-1][0] - entries[0][0] < (MAX_ROWS_PER_ENTRY if led else 3) * len(entries)
+    if trusted:
+        return rising and dense
+    numbered = sum(bool(NUMBERED.match(r.text) or CHAPTER_LABEL.match(r.text)) for r in listed)
+    dotted = sum(bool(_LEADER.search(row.text[-16:])) for row in listed)
+    labelled = listed[0].line.label == "document_index" or "TOC" in listed[0].line.roles
+    plausible = (
+        labelled or (outer and max(values) <= 2 * pages) or 2 * min(numbered, dotted) > len(listed)
+    )
+    return rising and dense and plausible and len(entries) >= MIN_UNHEADED_ENTRIES
+
+
+def _start(rows: list[Row], first: int, heading: int | None, document: Document) -> int:
+    body = document.profile.body(rows[0].page)
+    start = 0 if heading is None else heading
+    above = rows[start:first]
+    if heading is None and len(above) > HEADING_ROWS + 1:
+        return first
+    return start if sum(row.is_prose(body) for row in above) <= MAX_ROWS_PER_ENTRY // 2 else first
+
+
+def _end(rows: list[Row], last: int, document: Document) -> int:
+    """Past the last entry, whose title may turn over to a line without a number."""
+    body = document.profile.body(rows[0].page)
+    below = rows[last + 1 :]
+    turned = len(below) <= 2 and not any(body.is_larger(row.size) for row in below)
+    near = bool(below) and below[0].baseline - rows[last].baseline < 2.5 * body.leading
+    return len(rows) if turned and near else last + 1
+
+
+def _titles_found_later(rows: list[Row], pages: Mapping[int, list[Row]]) -> list[Row]:
+    """A contents without page numbers: its lines come again as headings."""
+    if len(rows) < MIN_ENTRIES:
+        return []
+    page = rows[0].page
+    later = "\n".join(
+        "".join(letters(row.text) for row in each[:6])
+        + "\n".join(letters(row.text) for row in each if len(row.text) < 45)
+        for number, each in pages.items()
+        if number > page
+    )
+    hits = [at for at, row in enumerate(rows) if len(key := _title(row)) > 2 and key in later]
+    while hits and len(hits) < FOUND_LATER_SHARE * (hits[-1] + 1):
+        hits.pop()
+    return rows[: hits[-1] + 1] if len(hits) >= MIN_ENTRIES else []
+
+
+def _title(row: Row) -> str:
+    label = CHAPTER_LABEL.match(row.text) or NUMBERED.match(row.text)
+    return letters(row.text[label.end() :] if label else row.text) or letters(row.text)

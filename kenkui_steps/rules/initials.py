@@ -1,0 +1,29 @@
+"""Drop caps and raised initials."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from kenkui_steps.evidence import Line
+
+INITIAL_SIZE = 1.6  # times the size of its paragraph
+REACH = 2.5  # ems between it and its line
+CAP_HEIGHT = 0.75
+_INITIAL = re.compile(r"[“‘\"'«»„—–¿¡(]* ?[^\W\d_][’']?")
+
+
+def line_begun_by(initial: Line, lines: Iterable[Line]) -> Line | None:
+    """The line whose first letter this is, if it is an initial at all."""
+    if len(initial.text) > 4 or not _INITIAL.fullmatch(initial.text) or initial.text.islower():
+        return None
+    top = initial.baseline - CAP_HEIGHT * initial.size
+    beside = [
+        line
+        for line in lines
+        if line.page == initial.page
+        and initial.size >= INITIAL_SIZE * line.size
+        and top < line.baseline < initial.baseline + 0.5 * line.size
+        and initial.centre < line.x0 < initial.x1 + REACH * line.size
+    ]
+    return min(beside, key=lambda line: line.baseline, default=None)

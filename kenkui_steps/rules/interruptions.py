@@ -1,0 +1,106 @@
+"""What comes between paragraphs, or into the middle of one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kenkui_steps.document import Block, Kind
+from kenkui_steps.rules.seams import INDENT, Setting, ends_short, extra_space, same_type
+from kenkui_steps.splicing import join
+from kenkui_steps.wording import ends_sentence
+
+MAX_FLOATS = 14  # paragraphs of a box or figure
+MAX_PAGES_APART = 3
+SCENE_SPACE = 0.8  # blank lines, beyond the space between paragraphs
+
+
+class Built(NamedTuple):
+    block: Block
+    first: Setting
+    last: Setting
+
+
+def bridged(paragraphs: list[Built], seam: Callable[[str, str], str]) -> list[Built]:
+    """Where a box or figure cuts a sentence, the paragraph is finished first."""
+    paragraphs = list(paragraphs)
+    at = 0
+    while at < len(paragraphs):
+        rest = _resumption(paragraphs, at)
+        if rest is None:
+            at += 1
+            continue
+        head, tail = paragraphs[at], paragraphs.pop(rest)
+        whole = join((head.block, tail.block), seam(head.block.text, tail.block.text))
+        paragraphs[at] = Built(whole, head.first, tail.last)
+    return paragraphs
+
+
+def _resumption(paragraphs: list[Built], at: int) -> int | None:
+    block, _, last = paragraphs[at]
+    if (
+        ends_sentence(block.text)
+        or block.text.endswith(":")
+        or not last.body.is_size(last.line.size)
+    ):
+        return None
+    if block.kind == Kind.VERSE or last.display:
+        return None
+    for ahead in range(at + 1, min(len(paragraphs), at + 2 + MAX_FLOATS)):
+        other, first, _ = paragraphs[ahead]
+        if first.page.number > last.page.number + MAX_PAGES_APART:
+            break
+        if same_type(last, first) and first.inset < INDENT * first.line.size and not first.display:
+            goes_on = other.text[:1].islower() or (
+                bool(first.body.indent)
+                and first.column != last.column
+                and first.line.font == last.line.font
+                and not paragraphs[ahead - 1].last.display
+                and len(other.lines) > 1
+            )
+            if goes_on and ahead > at + 1 and not ends_short(last, first):
+                return ahead
+            if first.line.font == last.line.font:
+                break
+    return None
+
+
+def with_scene_breaks(paragraphs: list[Built]) -> list[Block]:
+    """A blank line between two paragraphs of plain prose starts a new scene."""
+    pairs = [
+        (at, extra_space(above.last, below.first) * below.first.line.size / below.first.leading)
+        for at, (above, below) in enumerate(zip(paragraphs, paragraphs[1:], strict=False), 1)
+        if above.last.column == below.first.column and _is_plain(above) and _is_plain(below)
+    ]
+    usual = sorted(space for _, space in pairs)[len(pairs) // 2] if pairs else 0.0
+    starts = {
+        at
+        for at, space in pairs
+        if space - usual >= SCENE_SPACE
+        and _is_empty_between(paragraphs[at - 1].last, paragraphs[at].first)
+    }
+    blocks = []
+    for at, (block, _, _) in enumerate(paragraphs):
+        if at in starts:
+            blocks.append(Block("", block.lines[:1], Kind.SCENE_BREAK))
+        blocks.append(block)
+    return blocks
+
+
+def _is_plain(paragraph: Built) -> bool:
+    block, first, last = paragraph
+    flush = last.inset < INDENT * last.line.size or (first is last and last.at_indent)
+    return (
+        block.kind == Kind.PARAGRAPH
+        and first.body.is_size(last.line.size)
+        and flush
+        and not first.display
+        and not block.text[:1].islower()
+        and ends_sentence(block.text)
+    )
+
+
+def _is_empty_between(above: Setting, below: Setting) -> bool:
+    page, top, bottom = above.page, above.line.baseline, below.line.top
+    drawn = (*page.lines, *page.images, *page.drawings)
+    return not any(top < each.top and each.bottom < bottom + 1 for each in drawn)

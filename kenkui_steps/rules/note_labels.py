@@ -1,0 +1,56 @@
+"""A note, and the label that opens it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kenkui_steps.document import Mark
+from kenkui_steps.rows import Row
+
+SYMBOLS = "*∗⁎†‡§¶‖∥"
+_LABEL = re.compile(
+    rf"([{SYMBOLS}]{{1,3}})(?! ?[{SYMBOLS}])\s*|([⁰¹²³⁴-⁹]+)\s*|[\[(](\d{{1,3}}|[a-zA-Z*])[\])][.:]?\s*"
+    r"|(\d{1,3})(?:[.)](?!\d)\s*|\s+|(?=[A-Z“‘\"][a-z]))"
+)
+
+
+class Label(NamedTuple):
+    name: str  # as a marker in the text would give it
+    length: int  # of the text that it takes
+    certain: bool  # raised, or a symbol: prose does not start so
+
+
+@dataclass(eq=False)
+class Note:
+    label: Label | None
+    reason: str
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def id(self) -> int:
+        return self.rows[0].ids[0]
+
+    @property
+    def page(self) -> int:
+        return self.rows[0].page
+
+
+def label_name(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", text).strip("[]() .")
+    return plain.replace("∗", "*").replace("⁎", "*").replace("∥", "‖")
+
+
+def label_of(row: Row) -> Label | None:
+    first = row.blocks[0]
+    for start, end, mark, _ in first.spans:
+        if start == 0 and mark == Mark.RAISED and end <= 5:
+            return Label(label_name(first.text[:end]), end, True)
+    match = _LABEL.match(row.text)
+    if not match or (match[1] == "§" and row.text[match.end() :][:1].isdigit()):
+        return None
+    name = next(group for group in match.groups() if group)
+    raised = len(row.blocks) > 1 and first.line.size < 0.85 * row.size
+    return Label(label_name(name), len(match[0].rstrip()), bool(match[1] or match[2] or raised))

@@ -1,0 +1,217 @@
+"""What lies between two lines of text: a space, a line break or a new paragraph."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from kenkui_steps.evidence import Line, Page, Style
+from kenkui_steps.profile import SAME_EDGE, Body, Margins
+from kenkui_steps.rows import is_centred
+from kenkui_steps.wording import BULLETS, CLOSERS, LIST_MARKER, ends_sentence
+
+# In ems.
+SHORT = 1.0  # a justified line that stops further from its margin was ended on purpose
+WORD_SPACE = 0.35
+RAGGED_SLACK = 2.0  # a ragged line may leave this much more room than the next word needs
+INDENT = 0.5
+EXTRA_LEADING = 0.22  # more than this between lines is space between paragraphs
+WIDE_SPACE = 1.7  # leadings
+MAX_HANG = 6.0
+
+
+class Seam(Enum):
+    RUN_ON = auto()  # the line was full
+    LINE_BREAK = auto()  # it was ended on purpose, with no sign of a new paragraph
+    PARAGRAPH = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Setting:
+    """One printed row, and the space in which it was set."""
+
+    text: str
+    line: Line  # speaks for its type
+    x0: float
+    x1: float
+    first_word: float  # its width
+    body: Body
+    page: Page
+    margins: Margins  # narrowed where a picture or an initial takes part of the measure
+    column: int
+    leading: float = 0.0  # usual for its type
+    right: float = 0.0  # the margin of the passage that it is in
+
+    @property
+    def inset(self) -> float:
+        return self.x0 - self.margins.left
+
+    @property
+    def centred(self) -> bool:
+        return is_centred(self.x0, self.x1, self.margins, self.line.size / 2)
+
+    @property
+    def at_indent(self) -> bool:
+        """Whether it starts where this book's paragraphs do."""
+        indent = self.body.indent
+        return bool(indent) and abs(self.inset - indent) < SAME_EDGE * self.body.size
+
+    @property
+    def display(self) -> bool:
+        """Set as headings are."""
+        line, body = self.line, self.body
+        bold = bool(line.runs) and all(run.style & Style.BOLD & ~body.style for run in line.runs)
+        return body.is_larger(line.size) or bold or (self.text.isupper() and self.centred)
+
+
+def same_type(a: Setting, b: Setting) -> bool:
+    sizes = (a.line.size / a.body.size, b.line.size / b.body.size)
+    tolerance = max(a.body.tolerance, b.body.tolerance) * (1.5 if a.page.scanned else 1)
+    return abs(sizes[0] - sizes[1]) <= tolerance * max(sizes)
+
+
+def extra_space(a: Setting, b: Setting) -> float:
+    """In ems, beyond the leading. Nothing can be known across columns or pages."""
+    if a.column != b.column:
+        return 0.0
+    return (b.line.baseline - a.line.baseline - max(a.leading, b.leading)) / b.line.size
+
+
+def is_spaced(a: Setting, b: Setting) -> bool:
+    return extra_space(a, b) > EXTRA_LEADING * (2 if a.page.scanned else 1)
+
+
+def ends_short(a: Setting, b: Setting) -> bool:
+    """Whether the first line stops before it had to."""
+    room, em = a.right - a.x1, a.line.size
+    fits = room - b.first_word - WORD_SPACE * em
+    if a.body.justified:
+        return room > SHORT * em and (fits > 0 or _may_end(a.text))
+    return fits > (0 if _may_end(a.text) else RAGGED_SLACK * em)
+
+
+def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting | None) -> Seam:
+    """`before` is the line that ran on into `a`, if one did."""
+    em = b.line.size
+    unfinished = not _may_end(a.text)
+    flows = unfinished and b.text[0].islower()
+    short = ends_short(a, b)
+    if b.text[0] in BULLETS:
+        return Seam.PARAGRAPH
+    if not same_type(a, b):
+        # Small capitals and formulas can outnumber the other letters of a line.
+        return (
+            Seam.RUN_ON
+            if unfinished
+            and not (short or is_spaced(a, b) or a.display or b.display)
+            and (flows or a.column == b.column)
+            else Seam.PARAGRAPH
+        )
+    if a.display or b.display:
+        return _display_seam(a, b, short, flows)
+    if is_spaced(a, b):
+        slight = extra_space(a, b) * em < (WIDE_SPACE - 1) * a.leading
+        pushed = (
+            unfinished
+            and slight
+            and b.inset <= a.inset + INDENT * em
+            and not LIST_MARKER.match(b.text)
+        )
+        # A figure, a tall formula or an omitted display can open a gap in mid-sentence.
+        return Seam.RUN_ON if (flows or pushed) and not short else Seam.PARAGRAPH
+    if short:
+        if a.centred and b.centred:
+            return Seam.LINE_BREAK
+        turned = a.column != b.column and flows and b.inset < INDENT * em
+        return Seam.RUN_ON if turned else Seam.LINE_BREAK
+    if LIST_MARKER.match(b.text) and _opens_item(before, a, b, after):
+        return Seam.PARAGRAPH
+    shift = (b.inset - a.inset) / em
+    if shift > INDENT:
+        hangs = (
+            before is None
+            and shift < MAX_HANG
+            and (
+                bool(LIST_MARKER.match(a.text))
+                or not b.at_indent
+                or (a.inset > INDENT * em
+                and unfinished)
+            )
+        )
+        return (
+            Seam.RUN_ON
+            if flows
+            or (hangs and (unfinished or not a.body.indent or bool(LIST_MARKER.match(a.text))))
+            or (unfinished and not b.at_indent)
+            else Seam.PARAGRAPH
+        )
+    if unfinished:
+        return Seam.RUN_ON
+    if shift < -INDENT:
+        # Back out from a first line's indent, or from a quotation or hanging item that has ended.
+        return Seam.RUN_ON if before is None or b.text[0].islower() else Seam.PARAGRAPH
+    if before is None and a.at_indent and b.at_indent and not _heads_inset_passage(b, after):
+        return Seam.PARAGRAPH
+    return Seam.PARAGRAPH if _parted_unseen(a, b) else Seam.RUN_ON
+
+
+def _may_end(text: str) -> bool:
+    bare = text.rstrip(CLOSERS)
+    return (
+        ends_sentence(text)
+        or bare.endswith(":")
+        or (bare != text and bare.endswith(("—", "–", "-")))
+    )
+
+
+def _display_seam(a: Setting, b: Setting, short: bool, flows: bool) -> Seam:
+    if a.display != b.display:
+        # A bold or capital phrase can fill a line of a paragraph.
+        inline = not (short or a.centred or b.centred or is_spaced(a, b)) and b.inset <= a.inset + 1
+        return Seam.RUN_ON if inline and (flows or a.column == b.column) else Seam.PARAGRAPH
+    if a.column != b.column:
+        return Seam.RUN_ON if flows and not short else Seam.PARAGRAPH
+    close = b.line.baseline - a.line.baseline < max(1.65 * b.line.size, 1.15 * a.leading)
+    alike = a.line.font == b.line.font or not short
+    new = _may_end(a.text) and not a.centred and (b.at_indent or short) and len(a.text) > 40
+    return Seam.RUN_ON if close and alike and not new else Seam.PARAGRAPH
+
+
+def _opens_item(before: Setting | None, a: Setting, b: Setting, after: Setting | None) -> bool:
+    """A number at a line's start is prose, unless the item hangs from it or follows its like."""
+    em = b.line.size
+    hung = before is not None and a.inset - b.inset > INDENT * em
+    hangs = after is not None and not ends_short(b, after) and after.inset - b.inset > INDENT * em
+    listed = before is None and bool(LIST_MARKER.match(a.text)) and abs(a.inset - b.inset) < em
+    return hung or listed or (hangs and not after.at_indent if after else False)
+
+
+def _heads_inset_passage(b: Setting, after: Setting | None) -> bool:
+    """A quotation set in by the paragraph indent keeps that edge in mid-sentence."""
+    if b.text[0].islower():
+        return True
+    return (
+        after is not None
+        and after.at_indent
+        and after.text[0].islower()
+        and not ends_short(b, after)
+    )
+
+
+def _parted_unseen(a: Setting, b: Setting) -> bool:
+    """A full line ends a sentence, and neither indent nor space follows it."""
+    if b.text[0].islower():
+        return False
+    if a.column == b.column:
+        tags = (a.line.tag, b.line.tag)
+        return (
+            not a.body.indent
+            and all(tags)
+            and tags[0] != tags[1]
+            and "Artifact" not in tags
+            and a.right - a.x1 > SAME_EDGE * a.line.size
+        )
+    if a.body.indent:
+        return False
+    # At the top of a page the space between paragraphs is lost. A change of speaker still shows.
+    return b.text[0] in "—–" or (a.text[-1] in '”’"»' and b.text[0] in '“‘"«')

@@ -1,0 +1,146 @@
+"""Measures the space in which each printed row was set."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from kenkui_steps.document import Block, Document
+from kenkui_steps.evidence import Box, Line
+from kenkui_steps.profile import SAME_EDGE, Margins, commonest
+from kenkui_steps.rows import Row, columns_of, rows_of
+from kenkui_steps.rules.seams import Setting
+
+WRAP_REACH = 3.0  # ems between a picture and the text that flows round it
+MIN_PASSAGE = 0.5  # of the measure: the narrowest quotation
+NEIGHBOURS = 3  # rows on either side that show a passage's margin
+EM_PER_LETTER = 0.5
+
+
+def settings_of(
+    document: Document, blocks: Sequence[Block], initials: dict[int, Line]
+) -> list[tuple[Row, Setting]]:
+    """The rows of these one-line blocks. `initials` are the drop caps, by the line that each begins."""
+    found: list[tuple[Row, Setting]] = []
+    number = 0
+    for page_number, group in groupby(blocks, lambda block: block.lines[0].page):
+        page, body = document.page(page_number), document.profile.body(page_number)
+        rows = rows_of(group)
+        caps = [initials[row.ids[0]] for row in rows if row.ids[0] in initials] if initials else []
+        obstacles = [
+            *(b for b in (*page.images, *page.drawings) if b.width < 0.8 * body.measure),
+            *(Box(cap.x0, cap.top, cap.x1, cap.baseline + body.size / 2) for cap in caps),
+        ]
+        for column in columns_of(rows, document):
+            number += 1
+            settings = [
+                Setting(
+                    row.text,
+                    row.line,
+                    row.x0,
+                    row.x1,
+                    _first_word(row),
+                    body,
+                    page,
+                    _narrowed(row, column.rows, column.margins, obstacles)
+                    if obstacles
+                    else column.margins,
+                    number,
+                )
+                for row in column.rows
+            ]
+            _find_right_margins(settings)
+            found += zip(column.rows, settings, strict=True)
+    _find_leadings([setting for _, setting in found])
+    return found
+
+
+def _first_word(row: Row) -> float:
+    line = row.blocks[0].lines[0]
+    return line.first_word_width or len(line.text.partition(" ")[0]) * EM_PER_LETTER * line.size
+
+
+def _narrowed(row: Row, rows: list[Row], margins: Margins, obstacles: list[Box]) -> Margins:
+    left, right = margins
+    reach = WRAP_REACH * row.size
+    for box in obstacles:
+        if (
+            box.top - row.size < row.baseline < box.bottom + 2.5 * row.size
+            and box.height > row.size
+        ):
+            beside = [r for r in rows if box.top < r.baseline < box.bottom + row.size]
+            starts = [r.x0 for r in beside if box.x1 - reach < r.x0 < box.x1 + reach]
+            ends = [r.x1 for r in beside if box.x0 - reach < r.x1 < box.x0 + reach]
+            if starts and box.x0 < left + reach and row.x0 >= min(starts) - row.size:
+                # Under an initial only the lines beside it are set in; the next may be indented.
+                if row in beside or abs(row.x0 - min(starts)) < SAME_EDGE * row.size:
+                    left = (
+                        row.x0
+                        if box.width < 6 * row.size
+                        and row in beside
+                        and row.x0 - min(starts) < 0.7 * row.size
+                        else min(starts)
+                    )
+            elif ends and box.x1 > right - reach and row.x1 <= max(ends) + row.size:
+                right = max(ends)
+    return Margins(left, right)
+
+
+def _find_right_margins(settings: list[Setting]) -> None:
+    """A quotation is often set in on both sides; its lines are full at its own margin."""
+    for at, setting in enumerate(settings):
+        setting.right = setting.margins.right
+        if setting.right - setting.x1 > SAME_EDGE * setting.line.size:
+            following = settings[at + 1] if at + 1 < len(settings) else None
+            near = settings[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
+            setting.right = _passage_margin(setting, following, near)
+
+
+def _passage_margin(setting: Setting, following: Setting | None, near: list[Setting]) -> float:
+    margins, reach = setting.margins, SAME_EDGE * setting.line.size
+    inset = setting.inset
+    if following and reach < following.inset < inset:
+        inset = following.inset  # this is the indented first line of the passage
+    mirrored = margins.right - inset
+    if not setting.body.justified:
+        return (
+            mirrored if not setting.at_indent and setting.x1 <= mirrored + reach else margins.right
+        )
+    runs_on = _runs_into(setting, following)
+    wide = setting.x1 - setting.x0 > MIN_PASSAGE * margins.width
+    sharing = [other for other in near if abs(other.x1 - setting.x1) <= reach / 2]
+    shown = len(sharing) > 1 and any(
+        _runs_into(a, b) for a, b in pairwise(near) if a in sharing and (wide or a is setting)
+    )
+    continues = not following or abs(following.inset - inset) <= reach
+    symmetric = abs(mirrored - setting.x1) <= reach and wide and continues
+    return (
+        setting.x1 if shown or (symmetric and (runs_on or not setting.at_indent)) else margins.right
+    )
+
+
+def _runs_into(setting: Setting, following: Setting | None) -> bool:
+    return following is not None and following.text[0].islower() and setting.text[-1] not in ".!?"
+
+
+def _find_leadings(settings: list[Setting]) -> None:
+    """Each size of type has its own leading, and a page's can differ from the book's."""
+    steps: defaultdict[float, list[float]] = defaultdict(list)
+    local: defaultdict[tuple[int, float], list[float]] = defaultdict(list)
+    for a, b in pairwise(settings):
+        step = b.line.baseline - a.line.baseline
+        if a.column == b.column and b.text[0].islower() and 0.7 < step / b.line.size < 3:
+            steps[_size(b)].append(step)
+            local[b.column, _size(b)].append(step)
+    usual = {size: commonest(seen, 0.3)[0] for size, seen in steps.items() if len(seen) > 1}
+    here = {key: sorted(seen)[len(seen) // 2] for key, seen in local.items() if len(seen) > 3}
+    for setting in settings:
+        size, body = _size(setting), setting.body
+        scaled = body.leading * setting.line.size / body.size
+        setting.leading = here.get((setting.column, size)) or usual.get(size) or scaled
+
+
+def _size(setting: Setting) -> float:
+    body, size = setting.body, setting.line.size
+    return body.size if body.is_size(size) else round(size, 0 if setting.page.scanned else 1)

@@ -1,0 +1,114 @@
+"""Parts, chapters and sub-headings, from typography, the outline, tags and the printed contents."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+
+from kenkui_steps.document import Action, Block, Division, Document, Edit, Kind
+from kenkui_steps.rules.divisions import find_divisions
+from kenkui_steps.rules.headings import Heading, find_headings
+from kenkui_steps.splicing import join
+from kenkui_steps.step import step
+from kenkui_steps.wording import NUMBERED, ends_sentence
+
+STEP = "detect_chapters"
+MAX_LEVEL = 6
+TITLE_PAGES = 3
+TITLE_SIZE = 1.3  # times the body's
+MIN_PAGES_PER_BOOKMARK = 2
+_USELESS_BOOKMARK = re.compile(
+    r"(?i)^(?:page|seite|p\.)?[\s_]*\d+$|\.(?:pdf|tiff?|jpe?g|png|docx?)$|_"
+)
+
+
+@step(version=1, needs=("geometry",), after=("reconstruct_paragraphs",))
+def detect_chapters(document: Document) -> Document:
+    """Marks where parts and chapters start, and the sub-headings within them."""
+    if any(block.opens or block.kind == Kind.HEADING for block in document.blocks):
+        return document
+    headings = find_headings(document)
+    divisions = find_divisions(document, headings)
+    levels = _levels(headings, divisions)
+    blocks = list(document.blocks)
+    edits = []
+    for heading in reversed(levels):
+        block = join(heading.blocks)
+        division = divisions.get(heading, "")
+        text = block.text.replace("\n", " ")
+        block = block._replace(text=text, kind=Kind.HEADING, level=levels[heading], opens=division)
+        blocks[heading.start : heading.end] = [block]
+        reason = f"{division} heading" if division else "sub-heading"
+        edits.append(Edit.at(block, STEP, Action.MARK, reason, text, text))
+    edits.reverse()
+    if not divisions:
+        _open_at_bookmarks(document, blocks, edits)
+    titled = dataclasses.replace(document, title=document.title or _title(headings, divisions))
+    return titled.with_blocks(blocks, edits)
+
+
+def _levels(headings: list[Heading], divisions: dict[Heading, Division]) -> dict[Heading, int]:
+    """The level of every division and sub-heading, in the order of the book."""
+    first = next(iter(divisions)).start if divisions else 0
+    minor = [h for h in headings if h not in divisions and h.start >= first and _is_sub_heading(h)]
+    ranks = sorted({_rank(heading) for heading in minor}, reverse=True)
+    chosen = set(minor)
+    levels: dict[Heading, int] = {}
+    in_part = False
+    base = 1
+    open_ranks: list[int] = []
+    for heading in headings:
+        if division := divisions.get(heading):
+            in_part = division == Division.PART or (in_part and division == Division.CHAPTER)
+            base = levels[heading] = 1 + (in_part and division != Division.PART)
+            open_ranks = []
+        elif heading in chosen:
+            rank = ranks.index(_rank(heading))
+            open_ranks = [*(each for each in open_ranks if each < rank), rank]
+            levels[heading] = min(MAX_LEVEL, base + len(open_ranks))
+    return levels
+
+
+def _is_sub_heading(heading: Heading) -> bool:
+    look, text = heading.look, heading.text
+    if heading.outline_level or heading.tag_level or heading.size > 1:
+        return True
+    if heading.label in ("number", "subnumbered"):
+        return look.marked
+    stated = ends_sentence(text) and text[-1] != "?"
+    return look.bold or (
+        look.size == 1 and not stated and (look.capitals or (look.italic and look.centred))
+    )
+
+
+def _rank(heading: Heading) -> tuple[int, float, bool, bool, bool]:
+    number = NUMBERED.match(heading.text)
+    depth = (number[1] or "").count(".") if number else 0
+    look = heading.look
+    return round(10 * heading.size), -depth, look.bold, look.capitals, not look.italic
+
+
+def _open_at_bookmarks(document: Document, blocks: list[Block], edits: list[Edit]) -> None:
+    """Where the titles are pictures, or in plain type, a sensible outline still gives the chapters."""
+    outline = document.evidence.outline
+    levels = sorted({entry.level for entry in outline})
+    level = next((n for n in levels if sum(entry.level == n for entry in outline) > 1), 0)
+    marks = {e.page: e.title for e in reversed(outline) if e.level == level and e.title}
+    useless = sum(bool(_USELESS_BOOKMARK.search(title)) for title in marks.values())
+    if (
+        len(marks) < 2
+        or useless > len(marks) / 2
+        or len(marks) * MIN_PAGES_PER_BOOKMARK > len(document.evidence.pages)
+    ):
+        return
+    for at, block in enumerate(blocks):
+        if block.text and not block.aside and (title := marks.pop(block.page, "")):
+            blocks[at] = block._replace(opens=Division.CHAPTER, title=title, level=1)
+            edits.append(Edit.at(block, STEP, Action.MARK, "bookmark", detail=title))
+
+
+def _title(headings: list[Heading], divisions: dict[Heading, Division]) -> str:
+    """The largest words on the first pages."""
+    early = [h for h in headings if h.page <= TITLE_PAGES and h not in divisions]
+    largest = max(early, key=lambda heading: heading.size, default=None)
+    return largest.text if largest and largest.size >= TITLE_SIZE else ""

@@ -1,0 +1,99 @@
+"""What is made to be looked at: captions, tables, the words in figures, displayed equations."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kenkui_steps.document import Action, Block, Document, Edit, Kind
+from kenkui_steps.evidence import Box
+from kenkui_steps.rows import Column, columns_of, from_the_top, rows_of
+from kenkui_steps.rules.equations import find_equations
+from kenkui_steps.rules.figures import figure_boxes, figure_text, find_captions
+from kenkui_steps.rules.tables import find_tables, table_block, table_notes
+from kenkui_steps.step import step
+
+STEP = "omit_visual_material"
+Choice = Literal["omit", "keep"]
+
+
+@dataclass(frozen=True)
+class VisualSettings:
+    captions: Choice = "omit"
+    tables: Choice = "omit"
+    figure_text: Choice = "omit"
+    equations: Choice = "omit"
+
+
+@step(
+    version=1,
+    settings=VisualSettings(),
+    needs=("geometry",),
+    after=(
+        "remove_furniture",
+        "remove_margin_marks",
+        "repair_reading_order",
+        "omit_apparatus",
+        "remove_notes",
+    ),
+)
+def omit_visual_material(document: Document, settings: VisualSettings) -> Document:
+    """Leaves out captions, tables, text inside figures and displayed equations."""
+    if any(edit.step == STEP for edit in document.edits):
+        return document  # with a caption gone, the next line would stand under the picture
+    choices = {
+        "caption": settings.captions,
+        "table": settings.tables,
+        "table note": settings.tables,
+        "figure text": settings.figure_text,
+        "equation": settings.equations,
+    }
+    reasons: dict[int, str] = {}
+    kept: dict[int, Block | None] = {}
+    edits = []
+    for number, blocks in document.lines_by_page().items():
+        for what, group in _visual(document, number, blocks):
+            first = group[0]
+            if choices[what] == "omit":
+                reasons |= {block.line.id: what for block in group}
+            elif what == "table":
+                kept |= {block.line.id: None for block in group}
+                kept[first.line.id] = table = table_block(group)
+                edits.append(Edit.at(table, STEP, Action.MARK, what))
+            elif what == "caption":
+                aside = first.line.id
+                kept |= {b.line.id: b._replace(aside=aside, aside_kind=Kind.CAPTION) for b in group}
+                edits.append(Edit.at(first, STEP, Action.MARK, what))
+    if kept:
+        marked = (kept.get(block.line.id, block) for block in document.blocks)
+        document = document.with_blocks(filter(None, marked), edits)
+    return document.omitting(STEP, reasons)
+
+
+def _visual(document: Document, number: int, blocks: list[Block]) -> list[tuple[str, list[Block]]]:
+    """Each kind is looked for in what the kinds before it have left."""
+    page, body = document.page(number), document.profile.body(number)
+    found: list[tuple[str, list[Block]]] = []
+    columns = columns_of(rows_of(blocks), document)
+
+    def take(what: str, groups: list[list[Block]]) -> list[Column]:
+        nonlocal blocks
+        if not any(groups):
+            return columns
+        found.extend((what, group) for group in groups if group)
+        taken = {id(block) for group in groups for block in group}
+        blocks = [block for block in blocks if id(block) not in taken]
+        return columns_of(rows_of(blocks), document)
+
+    boxes = figure_boxes(page, body)
+    equations = (row for column in columns for row in find_equations(column, body))
+    columns = take("equation", [row.blocks for row in equations])
+    tables = find_tables(page, columns, body)
+    frames = [Box.around(block.line for block in table) for table in tables]
+    columns = take("table", tables)
+    labels = set(figure_text(boxes, [block.line for block in blocks], body)) if boxes else set()
+    columns = take("figure text", [[b for b in blocks if (labels and b.line in labels)]])
+    captions = (rows for column in columns for rows in find_captions(column, boxes, frames, body))
+    columns = take("caption", [[b for row in rows for b in row.blocks] for rows in captions])
+    take("table note", [table_notes(frame, from_the_top(blocks), body) for frame in frames])
+    return found

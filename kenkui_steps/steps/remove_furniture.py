@@ -1,0 +1,68 @@
+"""Page furniture: what is printed on the pages rather than in the book."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from kenkui_steps.document import Block, Document
+from kenkui_steps.evidence import Line, Style
+from kenkui_steps.rules.running_heads import find_running_heads
+from kenkui_steps.step import step
+
+STAMPED_SHARE = 0.5  # of the pages carry a watermark or stamp
+MIN_STAMPS, MIN_SLANTED_STAMPS = 4, 2
+STAMP_GRID = 4  # points
+WATERMARK_SIZE = 2.0  # times the body's
+
+
+@step(version=1, needs=("geometry",))
+def remove_furniture(document: Document) -> Document:
+    """Removes running heads and feet, page numbers, watermarks, stamps and hidden text."""
+    # Judged on the evidence, so that a second run does not take the next line for the head.
+    reasons = _hidden(document) | _stamps(document)
+    pages = {
+        page.number: [
+            Block(line.text, (line,))
+            for line in page.lines
+            if not line.angle and not (reasons and line.id in reasons)
+        ]
+        for page in document.evidence.pages
+    }
+    reasons |= find_running_heads(document, pages)
+    loose = {block.line.id for blocks in document.lines_by_page().values() for block in blocks}
+    return document.omitting("remove_furniture", {n: r for n, r in reasons.items() if n in loose})
+
+
+def _hidden(document: Document) -> dict[int, str]:
+    """Unpainted text on a page whose real text is painted: proof marks, line numbers, keywords."""
+    reasons = {}
+    for page in document.evidence.pages:
+        hidden = [line for line in page.lines if line.style & Style.INVISIBLE]
+        if hidden and not page.scanned:
+            shown = sum(len(line.text) for line in page.lines if not line.style & Style.INVISIBLE)
+            if shown > sum(len(line.text) for line in hidden):
+                reasons |= {line.id: "invisible text" for line in hidden}
+    return reasons
+
+
+def _stamps(document: Document) -> dict[int, str]:
+    pages = [page for page in document.evidence.pages if page.lines]
+    stamps: defaultdict[tuple[str, int, int], list[Line]] = defaultdict(list)
+    reasons = {}
+    for page in pages:
+        body = document.profile.body(page.number)
+        for line in page.lines:
+            if line.angle % 90 and line.size > WATERMARK_SIZE * body.size and len(page.lines) > 5:
+                reasons[line.id] = "watermark"
+            elif line.angle:
+                stamps[line.text, line.angle, -1].append(line)
+            elif (line.font != body.font or body.is_larger(line.size)) and (
+                0.2 < line.baseline / page.height < 0.8
+            ):
+                place = (round(line.x0 / STAMP_GRID), round(line.baseline / STAMP_GRID))
+                stamps[line.text, *place].append(line)
+    for lines in stamps.values():
+        least = MIN_SLANTED_STAMPS if lines[0].angle else MIN_STAMPS
+        if len({line.page for line in lines}) >= max(least, STAMPED_SHARE * len(pages)):
+            reasons |= {line.id: "watermark" for line in lines}
+    return reasons
