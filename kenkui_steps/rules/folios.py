@@ -64,10 +64,8 @@ def _numbers(row: Row) -> list[tuple[str, int, str]]:
         label = matches and (CHAPTER_LABEL.match(text) or PART_LABEL.match(text))
         for match in matches:
             start, end = match.span()
-            if (
-                (start > END_TOKENS
-                and end < len(text) - END_TOKENS)
-                or (label and end <= label.end())
+            if (start > END_TOKENS and end < len(text) - END_TOKENS) or (
+                label and end <= label.end()
             ):
                 continue
             value = int(match[0]) if match[0].isdigit() else roman_value(match[0])

@@ -132,11 +132,8 @@ def _look(document: Document, block: Block) -> Look:
 def _heading(document: Document, at: int, previous: Block | None, look: Look) -> Heading | None:
     block = document.blocks[at]
     text, line = block.text, block.line
-    if (
-        not any(map(str.isalnum, text))
-        or (line.style & (Style.MONOSPACE | Style.MATH)
-        and look.size <= 1
-        and not look.bold)
+    if not any(map(str.isalnum, text)) or (
+        line.style & (Style.MONOSPACE | Style.MATH) and look.size <= 1 and not look.bold
     ):
         return None
     body = document.profile.body(line.page)
@@ -207,8 +204,7 @@ def _completes(heading: Heading, block: Block, look: Look, document: Document) -
             look.size <= 1
             and not (look.capitals or look.bold)
             and (
-                (block.kind == Kind.VERSE
-                and len(block.lines) > 2)
+                (block.kind == Kind.VERSE and len(block.lines) > 2)
                 or _reads_as_prose(block.text, block.text)
                 or block.text.count("—") > 1
             )

@@ -164,7 +164,9 @@ def _is_certain(edge: _Edge) -> bool:
         return bool(edge.folio and edge.folio.alone and edge.beyond and edge.folio.support > 3)
     labelled = row.line.tag == "Artifact" or row.line.label in ("page_header", "page_footer")
     if edge.beyond and (edge.apart or not edge.packed):
-        return bool(edge.folio or edge.repeats or labelled or (not edge.key and "\ufffd" in row.text))
+        return bool(
+            edge.folio or edge.repeats or labelled or (not edge.key and "\ufffd" in row.text)
+        )
     if edge.beyond:
         return edge.repeats >= 2 or bool(edge.folio and edge.folio.alone)
     if edge.depth or not edge.apart:

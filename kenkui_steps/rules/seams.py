@@ -134,8 +134,7 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
             and (
                 bool(LIST_MARKER.match(a.text))
                 or not b.at_indent
-                or (a.inset > INDENT * em
-                and unfinished)
+                or (a.inset > INDENT * em and unfinished)
             )
         )
         return (
