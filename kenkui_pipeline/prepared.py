@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import dataclasses
+import json
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
+from kenkui_pipeline.options import Options
 from kenkui_pipeline.quality.gates import GateResult, read_gate_results
+from kenkui_pipeline.recipes import remember_recipe
+from kenkui_pipeline.source import Source
 from kenkui_pipeline.stages import GATES, NARRATION, BookRun
 from kenkui_pipeline.store import catalog, records
-from kenkui_pipeline.store.entries import Entry
+from kenkui_pipeline.store.entries import Entry, Store
 from kenkui_steps.document import Edit, Issue
+from kenkui_steps.errors import StepError
 from kenkui_steps.evidence import Page
 from kenkui_steps.hashing import digest
 from kenkui_steps.narration import Narration
+from kenkui_steps.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -40,9 +47,7 @@ class PreparedBook:
 
     @cached_property
     def narration(self) -> Narration:
-        facts = self.entry.facts
-        chapters = records.read_chapters(self.entry.table("chapters"), self.entry.table("blocks"))
-        return Narration(facts["title"], facts["author"], facts["language"], chapters)
+        return read_narration(self.entry)
 
     @cached_property
     def pages(self) -> tuple[Page, ...]:
@@ -58,24 +63,75 @@ class PreparedBook:
         return records.read_issues(self.entry.table("issues"))
 
 
-def prepare(run: BookRun) -> PreparedBook:
-    """Run whatever stages are missing, and make this the book's current result for its recipe."""
+def read_narration(entry: Entry) -> Narration:
+    chapters = records.read_chapters(entry.table("chapters"), entry.table("blocks"))
+    return Narration(entry.facts["title"], entry.facts["author"], entry.facts["language"], chapters)
+
+
+def evaluate(run: BookRun) -> PreparedBook:
+    """Run whatever stages are missing, leaving the library's current results as they are."""
     gates = read_gate_results(run.entry(GATES).table(GATES))
     book = PreparedBook(run, run.entry(NARRATION), gates)
-    if all(step.cacheable for step in run.recipe.steps):
-        facts = book.entry.facts
-        result = catalog.Result(
-            book=run.source.hash,
-            file=str(run.source.path),
-            recipe=run.recipe.name,
-            recipe_version=run.recipe.version,
-            mode=run.options.mode,
-            request_key=run.request_key,
-            output_digest=book.output_digest,
-            status=book.status,
-            reason=book.reason,
-            prepared_at=catalog.now(),
-            **{n: facts[n] for n in ("title", "author", "language", "pages", "chapters", "words")},
-        )
-        catalog.record_result(run.store, result)
+    if _repeatable(run):
+        remember_recipe(run.store, run.recipe)
     return book
+
+
+def prepare(run: BookRun, origin: str = "direct") -> PreparedBook:
+    """Run whatever stages are missing, and make this the book's current result for its recipe."""
+    try:
+        book = evaluate(run)
+    except StepError as error:
+        if _repeatable(run):
+            catalog.record_result(run.store, _result(run, "blocked", str(error), origin))
+        raise
+    if _repeatable(run):
+        catalog.record_result(run.store, result_of(book, origin))
+    return book
+
+
+def result_of(book: PreparedBook, origin: str = "direct") -> catalog.Result:
+    run, facts = book.run, book.entry.facts
+    costs = [facts, *facts["stages"].values()]
+    return _result(run, book.status, book.reason, origin)._replace(
+        request_key=run.request_key,
+        output_digest=book.output_digest,
+        warnings=tuple(gate.gate for gate in book.gates if not gate.passed and not gate.blocks),
+        seconds=round(sum(cost["seconds"] for cost in costs), 3),
+        memory=max(cost["memory"] for cost in costs),
+        entries={s: run.store.folder(run.source.hash, s, key).name for s, key in run.keys.items()},
+        **{n: facts[n] for n in ("title", "author", "language", "pages", "chapters", "words")},
+    )
+
+
+def method_of(store: Store, source: Source, recipe: Recipe, options: Options) -> str:
+    """The last key of a book without bytes. A result made by another method is stale."""
+    return BookRun(store, dataclasses.replace(source, hash=""), recipe, options).keys[GATES]
+
+
+def options_record(options: Options) -> dict[str, Any]:
+    """As plain data, without the password."""
+    values = dataclasses.asdict(options)
+    kept = {field.name: values[field.name] for field in dataclasses.fields(options) if field.repr}
+    record: dict[str, Any] = json.loads(json.dumps(kept, default=str))
+    return record
+
+
+def _result(run: BookRun, status: str, reason: str, origin: str) -> catalog.Result:
+    return catalog.Result(
+        book=run.source.hash,
+        file=catalog.path_text(run.source.path),
+        recipe=run.recipe.name,
+        recipe_version=run.recipe.version,
+        mode=run.options.mode,
+        status=status,
+        reason=reason,
+        prepared_at=catalog.now(),
+        origin=origin,
+        options=options_record(run.options),
+        method=method_of(run.store, run.source, run.recipe, run.options),
+    )
+
+
+def _repeatable(run: BookRun) -> bool:
+    return all(step.cacheable for step in run.recipe.steps)

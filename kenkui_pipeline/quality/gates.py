@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 
+from kenkui_pipeline.quality.gate_files import Gate, GateError, gates_for
 from kenkui_pipeline.store.rows import Tables, rows_of, table_of
+from kenkui_pipeline.store.schemas import GATE_RESULTS
 from kenkui_steps.document import Severity
-from kenkui_steps.recipe import Recipe
+
+if TYPE_CHECKING:
+    import duckdb
+
+__all__ = ["Gate", "GateResult", "gate_table", "gates_for", "read_gate_results", "run_gates"]
 
 MAX_EXAMPLES = 5
-GATE_RESULTS = pa.schema(
-    [
-        ("gate", pa.string()),
-        ("severity", pa.string()),
-        ("passed", pa.bool_()),
-        ("description", pa.string()),
-        ("failures", pa.int32()),
-        ("pages", pa.list_(pa.int32())),
-        ("examples", pa.list_(pa.string())),
-    ]
-)
-
-
-class Gate(NamedTuple):
-    name: str
-    description: str
-    severity: str
-    sql: str
+MAX_EXAMPLE_CHARACTERS = 300
 
 
 class GateResult(NamedTuple):
@@ -51,30 +42,13 @@ class GateResult(NamedTuple):
         return f"{self.gate}: {'; '.join(self.examples)}"
 
 
-def gates_for(recipe: Recipe, home: Path) -> tuple[Gate, ...]:
-    """The gates as this recipe sets them. They are plain data, and part of their stage's key."""
-    gates = []
-    for path in sorted((Path(__file__).parent / "gates").glob("*.sql")):
-        sql = path.read_text("utf-8-sig")
-        description, severity = (line.lstrip("- ") for line in sql.splitlines()[:2])
-        gates.append(Gate(path.stem, description, severity.removeprefix("severity: "), sql))
-    return tuple(gates)
-
-
 def run_gates(gates: Sequence[Gate], tables: Tables) -> list[GateResult]:
-    import duckdb  # a cached book never pays for this import
-
-    results = []
-    with duckdb.connect(config={"threads": 1}) as database:
+    # A cursor is a session of its own: its temporary tables go with it.
+    with _database().cursor() as session:
         for name, table in tables.items():
-            database.register(name, table)
-        for gate in gates:
-            rows = database.execute(gate.sql).fetchall()
-            pages = tuple(sorted({page for page, _ in rows if page}))
-            examples = tuple(dict.fromkeys(example for _, example in rows))[:MAX_EXAMPLES]
-            head = (gate.name, gate.severity, not rows, gate.description)
-            results.append(GateResult(*head, len(rows), pages, examples))
-    return results
+            session.register(name, table)
+        session.execute(_shared_tables())
+        return [_run(gate, session) for gate in gates]
 
 
 def gate_table(results: Iterable[GateResult]) -> pa.Table:
@@ -83,3 +57,36 @@ def gate_table(results: Iterable[GateResult]) -> pa.Table:
 
 def read_gate_results(table: pa.Table) -> tuple[GateResult, ...]:
     return tuple(map(GateResult._make, rows_of(table.select(GATE_RESULTS.names))))
+
+
+@cache
+def _database() -> duckdb.DuckDBPyConnection:
+    """One for the process: opening it costs as much as the gates of a short book."""
+    import duckdb  # a cached book never pays for this import
+
+    # A gate's result is cached by its text and the book, so it may read nothing else.
+    return duckdb.connect(config={"threads": 1, "enable_external_access": False})
+
+
+@cache
+def _shared_tables() -> str:
+    return Path(__file__).with_name("gate_tables.sql").read_text("utf-8")
+
+
+def _run(gate: Gate, session: duckdb.DuckDBPyConnection) -> GateResult:
+    import duckdb
+
+    try:
+        statements = session.extract_statements(gate.sql)
+        if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+            raise GateError(f"Gate {gate.name} must be one SELECT statement.")
+        used = {n: v for n, v in gate.settings.items() if n in statements[0].named_parameters}
+        rows = session.execute(statements[0], used).fetchall()
+    except duckdb.Error as error:
+        raise GateError(f"Gate {gate.name} cannot run: {error}") from error
+    if len(session.description) != 2 or not all(isinstance(p, int | None) for p, _ in rows):
+        raise GateError(f"Gate {gate.name} must return two columns: a page number and an example.")
+    pages = tuple(sorted({page for page, _ in rows if page}))
+    examples = list(dict.fromkeys(str(example) for _, example in rows))[:MAX_EXAMPLES]
+    shown = tuple(re.sub(r"\s+", " ", text)[:MAX_EXAMPLE_CHARACTERS] for text in examples)
+    return GateResult(gate.name, gate.severity, not rows, gate.description, len(rows), pages, shown)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import os
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from kenkui_pipeline.errors import DeadReason, UnreadableBookError
-from kenkui_pipeline.files import write_atomically
 from kenkui_pipeline.options import Limits
 from kenkui_pipeline.source import Source
 from kenkui_pipeline.store.entries import Store
+from kenkui_pipeline.store.signed import read_signed, write_signed
 from kenkui_steps.hashing import digest
 
 DEAD_LETTER = "dead_letter.json"
+RESULT_PREFIX = "result-"
 
 
 class Result(NamedTuple):
@@ -26,17 +29,25 @@ class Result(NamedTuple):
     recipe: str
     recipe_version: str
     mode: str
-    request_key: str
-    output_digest: str
     status: str
     reason: str
-    title: str
-    author: str
-    language: str
-    pages: int
-    chapters: int
-    words: int
     prepared_at: str
+    origin: str  # "library" if read as library.toml says, "direct" if with options of its own
+    options: dict[str, Any]  # how it was read, so that it can be read so again
+    method: str  # all that decided the result, apart from the book's bytes
+    # The rest is empty where a step failed.
+    request_key: str = ""
+    output_digest: str = ""
+    title: str = ""
+    author: str = ""
+    language: str = ""
+    pages: int = 0
+    chapters: int = 0
+    words: int = 0
+    warnings: tuple[str, ...] = ()  # the gates that failed without blocking
+    seconds: float = 0.0  # that its stages took when they ran
+    memory: int = 0
+    entries: dict[str, str] = {}  # noqa: RUF012 - the folder of each stage; never changed
 
 
 class DeadLetter(NamedTuple):
@@ -48,35 +59,64 @@ class DeadLetter(NamedTuple):
     recorded_at: str
 
 
+Record = TypeVar("Record", Result, DeadLetter)
+
+
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def path_text(path: Path) -> str:
+    """A path as valid Unicode, which one with undecodable bytes is not."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def record_of(kind: type[Record], fields: dict[str, Any]) -> Record:
+    """Fields that a later release has added are ignored."""
+    known: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in fields.items()
+        if name in kind._fields
+    }
+    return kind(**known)
+
+
+def result_path(store: Store, book: str, recipe: str) -> Path:
+    return store.book_folder(book) / f"{RESULT_PREFIX}{digest(recipe)[:12]}.json"
 
 
 def record_result(store: Store, result: Result) -> None:
-    path = store.book_folder(result.book) / f"result-{digest(result.recipe)[:12]}.json"
-    write_atomically(path, json.dumps(result._asdict()))
+    """An unchanged result keeps its date. The file's own time says when it was last wanted."""
+    path = result_path(store, result.book, result.recipe)
+    known = _read(Result, path)
+    if known and known._replace(prepared_at=result.prepared_at, origin=result.origin) == result:
+        os.utime(path)
+    else:
+        write_signed(path, result._asdict())
+
+
+def results_of(store: Store, book: str) -> list[Result]:
+    paths = store.book_folder(book).glob(f"{RESULT_PREFIX}*.json")
+    return [result for path in sorted(paths) if (result := _read(Result, path))]
 
 
 def results(store: Store) -> list[Result]:
-    return [Result(**json.loads(p.read_bytes())) for p in _each(store, "result-*.json")]
+    return contents(store)[0]
 
 
 def record_dead_letter(
     store: Store, source: Source, error: UnreadableBookError, limits: Limits
 ) -> None:
     letter = DeadLetter(
-        source.hash, str(source.path), error.reason, str(error), _describe(limits), now()
+        source.hash, path_text(source.path), error.reason, str(error), _describe(limits), now()
     )
-    write_atomically(store.book_folder(source.hash) / DEAD_LETTER, json.dumps(letter._asdict()))
+    write_signed(store.book_folder(source.hash) / DEAD_LETTER, letter._asdict())
 
 
-def find_dead_letter(store: Store, book: str, limits: Limits) -> DeadLetter | None:
-    """The book's dead letter, if it was written under these limits."""
-    try:
-        letter = DeadLetter(**json.loads((store.book_folder(book) / DEAD_LETTER).read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return None
-    return letter if letter.limits == _describe(limits) else None
+def find_dead_letter(store: Store, book: str, limits: Limits | None = None) -> DeadLetter | None:
+    """The book's dead letter. Given limits, only one that was written under them."""
+    letter = _read(DeadLetter, store.book_folder(book) / DEAD_LETTER)
+    return letter if letter and (not limits or letter.limits == _describe(limits)) else None
 
 
 def clear_dead_letter(store: Store, book: str) -> None:
@@ -84,11 +124,46 @@ def clear_dead_letter(store: Store, book: str) -> None:
 
 
 def dead_letters(store: Store) -> list[DeadLetter]:
-    return [DeadLetter(**json.loads(p.read_bytes())) for p in _each(store, DEAD_LETTER)]
+    return contents(store)[1]
 
 
-def _each(store: Store, pattern: str) -> list[Path]:
-    return sorted((store.root / "books").glob(f"*/{pattern}"))
+def contents(store: Store) -> tuple[list[Result], list[DeadLetter]]:
+    """Every sound record, in one pass over the store. A damaged one counts as missing."""
+    found: list[Result] = []
+    letters: list[DeadLetter] = []
+    for path in record_paths(store):
+        if fields := read_signed(path):
+            if path.endswith(DEAD_LETTER):
+                letters.append(record_of(DeadLetter, fields))
+            else:
+                found.append(record_of(Result, fields))
+    return found, letters
+
+
+def record_paths(store: Store) -> Iterator[str]:
+    for book in _listing(str(store.root / "books")):
+        for file in _listing(book.path):
+            if file.name == DEAD_LETTER or (
+                file.name.startswith(RESULT_PREFIX) and file.name.endswith(".json")
+            ):
+                yield file.path
+
+
+def books(store: Store) -> list[str]:
+    """The source hash of every book of which anything is stored."""
+    return [entry.name for entry in _listing(str(store.root / "books")) if entry.is_dir()]
+
+
+def _listing(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        return sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _read(kind: type[Record], path: Path) -> Record | None:
+    fields = read_signed(path)
+    return record_of(kind, fields) if fields else None
 
 
 def _describe(limits: Limits) -> str:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
+import contextlib
 import shutil
-import uuid
+import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,9 @@ import pyarrow.parquet as pq
 from kenkui_pipeline.errors import StoreError
 from kenkui_pipeline.files import write_atomically
 from kenkui_pipeline.source import hash_file
+from kenkui_pipeline.store import leases
 from kenkui_pipeline.store.rows import Tables
+from kenkui_pipeline.store.signed import read_signed, write_signed
 
 FORMAT_VERSION = 1
 KEY_CHARACTERS = 24  # of a key in a folder's name; short enough for Windows' path limit
@@ -38,9 +39,9 @@ class Entry:
     def path(self, table: str) -> Path:
         return self.folder / f"{table}.parquet"
 
-    def table(self, name: str) -> pa.Table:
+    def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         with pq.ParquetFile(self.path(name)) as file:
-            return file.read(use_threads=False)
+            return file.read(columns, use_threads=False)
 
     def tables(self) -> dict[str, pa.Table]:
         return {name: self.table(name) for name in self.checksums}
@@ -48,35 +49,50 @@ class Entry:
 
 def read_entry(folder: Path) -> Entry | None:
     """None if the entry is missing, or any byte of it has changed."""
+    if not (manifest := read_signed(folder / MANIFEST)):
+        return None
+    fields = (manifest["stage"], manifest["key"], folder, manifest["tables"], manifest["facts"])
+    entry = Entry(*fields, cached=True)
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest.pop("checksum") != _checksum(manifest):
-            return None
-        fields = (manifest["stage"], manifest["key"], folder, manifest["tables"], manifest["facts"])
-        entry = Entry(*fields, cached=True)
         sound = all(hash_file(entry.path(name)) == sha for name, sha in entry.checksums.items())
-    except (FileNotFoundError, ValueError, KeyError):
+    except FileNotFoundError:
         return None
     return entry if sound else None
 
 
-def _checksum(manifest: Mapping[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()
+def _check_format(root: Path) -> None:
+    """The number is written twice, so that one changed byte is not taken for a newer release."""
+    marker = root / "FORMAT"
+    try:
+        numbers = set(marker.read_bytes().split())
+    except FileNotFoundError:
+        numbers = set()
+    found = int(min(numbers)) if len(numbers) == 1 and min(numbers).isdigit() else 0
+    if found > FORMAT_VERSION:
+        raise StoreError(
+            f"The store in {root} was written by a newer release: it has format {found}, and this "
+            f"release reads format {FORMAT_VERSION}. Upgrade kenkui-pipeline, or use another home."
+        )
+    if found != FORMAT_VERSION:
+        write_atomically(marker, f"{FORMAT_VERSION}\n" * 2)
 
 
 class Store:
+    """While this object lives, no prune removes a book that was read or written through it."""
+
     def __init__(self, home: Path) -> None:
         self.home = home
         self.root = home / "store"
-        marker = self.root / "FORMAT"
-        if not marker.exists():
-            write_atomically(marker, f"{FORMAT_VERSION}\n")
-        found = marker.read_text("ascii", errors="replace").strip()
-        if found != str(FORMAT_VERSION):
-            raise StoreError(
-                f"The store in {self.root} has format {found!r}, and this release reads format "
-                f"{FORMAT_VERSION}. Upgrade kenkui-pipeline, or use another home folder."
-            )
+        self._held: set[str] = set()
+        _check_format(self.root)
+
+    def hold(self, book: str) -> None:
+        if book in self._held:
+            return
+        self._held.add(book)
+        with contextlib.suppress(OSError):  # a read-only or full store can still be read
+            leases.sweep(self.root)
+            weakref.finalize(self, leases.take(self.root, book).unlink, missing_ok=True)
 
     def book_folder(self, book: str) -> Path:
         """Everything about the book with this source hash."""
@@ -89,11 +105,13 @@ class Store:
         return self.book_folder(book) / f"{stage}-{key[:KEY_CHARACTERS]}"
 
     def find(self, book: str, stage: str, key: str) -> Entry | None:
+        self.hold(book)
         return read_entry(self.folder(book, stage, key))
 
     def publish(
         self, book: str, stage: str, key: str, tables: Tables, facts: Mapping[str, Any]
     ) -> Entry:
+        self.hold(book)
         folder = self.folder(book, stage, key)
         draft = self._scratch()
         try:
@@ -104,8 +122,7 @@ class Store:
                 pq.write_table(table, path, compression="zstd", write_statistics=False)
                 checksums[name] = hash_file(path)
             manifest = {"stage": stage, "key": key, "tables": checksums, "facts": dict(facts)}
-            signed = {**manifest, "checksum": _checksum(manifest)}
-            (draft / MANIFEST).write_text(json.dumps(signed), "ascii")
+            write_signed(draft / MANIFEST, manifest)
             return self._commit(draft, folder) or Entry(stage, key, folder, checksums, facts, False)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -121,7 +138,7 @@ class Store:
         shutil.rmtree(doomed, ignore_errors=True)
 
     def _scratch(self) -> Path:
-        return self.root / "tmp" / uuid.uuid4().hex
+        return self.root / "tmp" / leases.claim_name()
 
     def _commit(self, draft: Path, folder: Path) -> Entry | None:
         """Returns another process's entry if it published the same key first."""

@@ -113,3 +113,15 @@ BLOCKS = pa.schema(
         ("line_ids", pa.list_(_ID)),
     ]
 )
+
+GATE_RESULTS = pa.schema(
+    [
+        ("gate", _TEXT),
+        ("severity", _TEXT),
+        ("passed", _FLAG),
+        ("description", _TEXT),
+        ("failures", _INT),
+        ("pages", pa.list_(_INT)),
+        ("examples", pa.list_(_TEXT)),
+    ]
+)

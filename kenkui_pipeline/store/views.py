@@ -1,17 +1,21 @@
-"""The library as DuckDB views, showing the current result of each book and recipe."""
+"""The library as DuckDB views. One script defines them, here and in plain DuckDB."""
 
 from __future__ import annotations
 
 import glob
-from collections.abc import Sequence
-from typing import get_type_hints
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import duckdb
 import pyarrow as pa
+import pyarrow.parquet as pq
 
+from kenkui_pipeline.files import write_atomically
 from kenkui_pipeline.store import catalog, schemas
-from kenkui_pipeline.store.entries import Store
-from kenkui_pipeline.store.rows import table_of
+from kenkui_pipeline.store.entries import Store, read_entry
+from kenkui_steps.errors import UsageError
 
 NARRATION_TABLES = {
     "pages": schemas.PAGES,
@@ -20,29 +24,76 @@ NARRATION_TABLES = {
     "issues": schemas.ISSUES,
     "chapters": schemas.CHAPTERS,
 }
+_LISTS_VIEWS = ("show", "describe", "information_", "duckdb_", "pragma", "sqlite_", "pg_")
+ATTEMPTS = 5
 
 
-def connect(store: Store) -> duckdb.DuckDBPyConnection:
-    database = duckdb.connect()
-    results = catalog.results(store)
-    database.register("books", _catalog_table(catalog.Result, results))
-    database.register(
-        "dead_letters", _catalog_table(catalog.DeadLetter, catalog.dead_letters(store))
-    )
-    folders = sorted({store.folder(r.book, "narration", r.request_key) for r in results})
-    for name, schema in NARRATION_TABLES.items():
-        paths = [glob.escape(str(f / f"{name}.parquet")) for f in folders if f.exists()]
-        if paths:
-            stored = database.read_parquet(paths)
-        else:
-            stored = database.from_arrow(
-                schema.append(pa.field("request_key", "string")).empty_table()
-            )
-        books = database.table("books").select("book, recipe, request_key")
-        books.join(stored, "request_key").create_view(name)
+class Answer(NamedTuple):
+    names: list[str]
+    rows: list[tuple[Any, ...]]
+    damaged: list[str]  # the files of the books that were left out
+
+
+def view_script(store: Store) -> str:
+    """SQL that defines the views in any DuckDB session."""
+    _write_empty_tables(store)
+    pattern = glob.escape(store.root.as_posix()).replace("'", "''")
+    script = Path(__file__).with_suffix(".sql").read_text("utf-8")
+    return f"SET VARIABLE store = '{pattern}';\n\n{script}"
+
+
+def connect(
+    store: Store, query: str | None = None, without: Iterable[str] = ()
+) -> duckdb.DuckDBPyConnection:
+    """Given the query to come, the views that it cannot need are left out: each costs time."""
+    database = duckdb.connect(config={"autoinstall_known_extensions": False})
+    database.execute("SET VARIABLE damaged_books = ?::VARCHAR[]", [list(without)])
+    words = set(re.findall(r"\w+", (query or "").lower()))
+    every = query is None or any(word.startswith(_LISTS_VIEWS) for word in words)
+    for statement in database.extract_statements(view_script(store)):
+        view = re.search(r"^CREATE OR REPLACE TEMP VIEW (\w+)", statement.query, re.MULTILINE)
+        if every or not view or view[1] in words:
+            database.execute(statement)
     return database
 
 
-def _catalog_table(record: type, rows: Sequence[Sequence[object]]) -> pa.Table:
-    hints = get_type_hints(record).items()
-    return table_of(pa.schema((n, "int64" if kind is int else "string") for n, kind in hints), rows)
+def query(store: Store, sql: str) -> Answer:
+    """Answers even where files are damaged, or a prune removes some meanwhile."""
+    damaged: dict[str, str] = {}
+    attempts = 0
+    while True:
+        attempts += 1
+        try:
+            with connect(store, sql, without=damaged) as database:
+                rows = database.execute(sql).fetchall()
+                names = [column[0] for column in database.description or ()]
+            return Answer(names, rows, sorted(damaged.values()))
+        except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
+            raise UsageError(str(error)) from error
+        except duckdb.Error as error:
+            found = _damaged(store)
+            pruned = isinstance(error, duckdb.IOException) and store.root.name in str(error)
+            if attempts == ATTEMPTS or not (pruned or found.keys() - damaged.keys()):
+                raise UsageError(str(error)) from error
+            damaged = found
+
+
+def _damaged(store: Store) -> dict[str, str]:
+    """The file of each book whose narration or gate results are not sound."""
+    return {
+        result.book: result.file
+        for result in catalog.results(store)
+        for stage in ("narration", "gates")
+        if result.entries and not read_entry(store.book_folder(result.book) / result.entries[stage])
+    }
+
+
+def _write_empty_tables(store: Store) -> None:
+    key = pa.field("request_key", pa.string())
+    wanted = {name: schema.append(key) for name, schema in NARRATION_TABLES.items()}
+    for name, schema in {**wanted, "gates": schemas.GATE_RESULTS}.items():
+        buffer = pa.BufferOutputStream()
+        pq.write_table(schema.empty_table(), buffer)
+        content, path = buffer.getvalue().to_pybytes(), store.root / "empty" / f"{name}.parquet"
+        if not path.exists() or path.read_bytes() != content:
+            write_atomically(path, content)

@@ -1,0 +1,114 @@
+"""Reading gates from their .sql files, and setting them as a recipe says.
+
+A file starts with comment lines: its description, then any of
+
+    -- severity: error | warning
+    -- judges: STEP                  off under a recipe without this step
+    -- setting: NAME = VALUE         a TOML value, which the query reads as $NAME
+"""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kenkui_steps.errors import RecipeError, UsageError
+from kenkui_steps.recipe import Recipe
+
+OFF = "off"
+SEVERITIES = ("error", "warning", OFF)
+# Nothing disappears silently, whatever the recipe.
+FIXED = ("text_accounted_for", "pages_accounted_for")
+_FIELD = re.compile(r"--\s*(severity|judges|setting)\s*:\s*(.*?)\s*", re.IGNORECASE)
+
+
+class GateError(UsageError):
+    code = "invalid_gate"
+
+
+class Gate(NamedTuple):
+    name: str
+    description: str
+    severity: str
+    sql: str
+    settings: Mapping[str, Any] = {}
+    judges: tuple[str, ...] = ()
+
+
+def all_gates(home: Path) -> dict[str, Gate]:
+    """The built-in gates, then those in the home's `gates` folder."""
+    gates = dict(_built_in())
+    for gate in _read_folder(home / "gates"):
+        if gate.name in gates:
+            raise GateError(
+                f"A built-in gate is called {gate.name}. Rename yours, in {home / 'gates'}."
+            )
+        gates[gate.name] = gate
+    return gates
+
+
+def gates_for(recipe: Recipe, home: Path) -> tuple[Gate, ...]:
+    """The gates as this recipe sets them. They are plain data, and part of their stage's key."""
+    gates = all_gates(home)
+    for name in recipe.gates.keys() - gates.keys():
+        close = get_close_matches(name, gates, n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"The gates are: {', '.join(gates)}."
+        raise RecipeError(f"Recipe {recipe.name}: There is no gate {name!r}. {hint}")
+    chosen = (_configured(gate, recipe) for gate in gates.values())
+    return tuple(gate for gate in chosen if gate.severity != OFF)
+
+
+def _configured(gate: Gate, recipe: Recipe) -> Gate:
+    values = dict(recipe.gates.get(gate.name, {}))
+    applies = {step.id for step in recipe.steps}.issuperset(gate.judges)
+    severity = values.pop("severity", gate.severity if applies else OFF)
+    where = f"Recipe {recipe.name}: Gate {gate.name}"
+    if severity not in SEVERITIES:
+        raise RecipeError(f'{where} has severity {severity!r}. Use "error", "warning" or "off".')
+    if gate.name in FIXED and severity != gate.severity:
+        raise RecipeError(f"{where} runs under every recipe. Remove its severity.")
+    for name, value in values.items():
+        if name not in gate.settings:
+            known = ", ".join(["severity", *gate.settings])
+            raise RecipeError(f"{where} has no setting {name!r}. Its settings are: {known}.")
+        default = gate.settings[name]
+        if type(value) is not type(default) and {type(value), type(default)} != {int, float}:
+            raise RecipeError(f"{where} has {name} = {value!r}. Give a value like {default!r}.")
+    return gate._replace(severity=severity, settings={**gate.settings, **values})
+
+
+@cache
+def _built_in() -> dict[str, Gate]:
+    return {gate.name: gate for gate in _read_folder(Path(__file__).parent / "gates")}
+
+
+def _read_folder(folder: Path) -> list[Gate]:
+    return [_read(path) for path in sorted(folder.glob("*.sql")) if not path.name.startswith(".")]
+
+
+def _read(path: Path) -> Gate:
+    if not re.fullmatch(r"[A-Za-z0-9_]+", path.stem):
+        raise GateError(f"Rename {path}: a gate's name has only ASCII letters, digits and _.")
+    try:
+        sql = path.read_text("utf-8-sig").strip()
+    except UnicodeDecodeError as error:
+        raise GateError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    head = list(takewhile(lambda line: line.startswith("--"), sql.splitlines()))
+    fields: dict[str, list[str]] = {"severity": [], "judges": [], "setting": []}
+    for match in filter(None, map(_FIELD.fullmatch, head)):
+        fields[match[1].lower()].append(match[2])
+    severity = " ".join(fields["severity"]).lower()
+    if severity not in SEVERITIES:
+        raise GateError(f"Start {path} with a line '-- severity: error' (or warning).")
+    try:
+        settings = tomllib.loads("\n".join(fields["setting"]))
+    except tomllib.TOMLDecodeError as error:
+        raise GateError(f"In {path}, write each setting as '-- setting: NAME = 3'.") from error
+    description = path.stem if _FIELD.fullmatch(head[0]) else head[0].lstrip("- ").rstrip()
+    return Gate(path.stem, description, severity, sql, settings, tuple(fields["judges"]))

@@ -1,0 +1,15 @@
+-- Paragraphs do not stop in mid-sentence.
+-- severity: warning
+-- judges: reconstruct_paragraphs
+-- setting: max_share = 0.005
+WITH found AS (
+    SELECT this.last_page AS page, this.position,
+           format('…{} ¶ {}…', right(this.text, 40), left(next.text, 40)) AS example
+    FROM heard AS this JOIN heard AS next ON next.position = this.position + 1
+    WHERE this.kind = 'paragraph' AND next.kind = 'paragraph' AND this.chapter = next.chapter
+      AND regexp_matches(right(this.text, 1), '[\p{Ll},-]')
+      AND regexp_matches(left(next.text, 1), '\p{Ll}')
+)
+SELECT page, example FROM found
+WHERE (SELECT count(*) FROM found) > $max_share * (SELECT count(*) FROM heard)
+ORDER BY position

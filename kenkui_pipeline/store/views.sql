@@ -1,0 +1,65 @@
+-- The views of a Kenkui Pipeline library: the current result of each book and recipe, as they
+-- stand when this script runs. The variable `store` is the store's folder, as a glob pattern.
+
+-- A record counts only if it matches the checksum at its start.
+CREATE OR REPLACE TEMP MACRO store_records(pattern) AS TABLE
+SELECT try(decode(content)) AS record
+FROM read_blob(getvariable('store') || '/books/*/' || pattern)
+WHERE encode(sha256(content[80:])) = content[14:77];
+
+CREATE OR REPLACE TEMP TABLE store_results AS
+SELECT unnest(from_json(record, '{
+    "book": "VARCHAR", "recipe": "VARCHAR", "file": "VARCHAR", "title": "VARCHAR",
+    "author": "VARCHAR", "language": "VARCHAR", "status": "VARCHAR", "reason": "VARCHAR",
+    "warnings": ["VARCHAR"], "pages": "INTEGER", "chapters": "INTEGER", "words": "INTEGER",
+    "mode": "VARCHAR", "recipe_version": "VARCHAR", "request_key": "VARCHAR",
+    "output_digest": "VARCHAR", "seconds": "DOUBLE", "memory": "BIGINT", "prepared_at": "TIMESTAMP",
+    "entries": {"narration": "VARCHAR", "gates": "VARCHAR"}
+}'))
+FROM store_records('result-*.json');
+
+DELETE FROM store_results WHERE list_contains(getvariable('damaged_books')::VARCHAR[], book);
+
+-- One stage's file of each result. An empty file gives the columns of an empty library.
+CREATE OR REPLACE TEMP MACRO store_files(folders, name) AS list_prepend(
+    getvariable('store') || '/empty/' || name || '.parquet',
+    list_transform(
+        coalesce(folders, []),
+        lambda folder: getvariable('store') || '/books/' || folder || '/' || name || '.parquet'));
+
+SET VARIABLE narration_folders = (
+    SELECT list(DISTINCT book || '/' || entries.narration) FROM store_results
+    WHERE entries.narration IS NOT NULL);
+
+SET VARIABLE gate_folders = (
+    SELECT list(DISTINCT book || '/' || entries.gates) FROM store_results
+    WHERE entries.gates IS NOT NULL);
+
+CREATE OR REPLACE TEMP MACRO narration_table(name) AS TABLE
+SELECT result.book, result.recipe, stored.* EXCLUDE (request_key)
+FROM read_parquet(store_files(getvariable('narration_folders'), name)) AS stored
+JOIN store_results AS result USING (request_key);
+
+CREATE OR REPLACE TEMP VIEW books AS SELECT * EXCLUDE (entries) FROM store_results;
+
+CREATE OR REPLACE TEMP VIEW dead_letters AS
+SELECT unnest(from_json(record, '{
+    "book": "VARCHAR", "file": "VARCHAR", "reason": "VARCHAR", "message": "VARCHAR",
+    "recorded_at": "TIMESTAMP"
+}'))
+FROM store_records('dead_letter.json');
+
+CREATE OR REPLACE TEMP VIEW pages AS FROM narration_table('pages');
+
+CREATE OR REPLACE TEMP VIEW chapters AS FROM narration_table('chapters');
+
+CREATE OR REPLACE TEMP VIEW blocks AS FROM narration_table('blocks');
+
+CREATE OR REPLACE TEMP VIEW edits AS FROM narration_table('edits');
+
+CREATE OR REPLACE TEMP VIEW issues AS FROM narration_table('issues');
+
+CREATE OR REPLACE TEMP VIEW gates AS
+SELECT result.book, result.recipe, stored.* EXCLUDE (filename)
+FROM read_parquet(store_files(getvariable('gate_folders'), 'gates'), filename = true) AS stored
+JOIN store_results AS result ON result.entries.gates = parse_path(stored.filename)[-2];
