@@ -1,0 +1,136 @@
+"""The books and recipes of one home folder, and how each book is to be run."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import math
+from functools import cached_property
+from pathlib import Path
+
+from kenkui_pipeline.library import folder
+from kenkui_pipeline.library.settings import from_plain, read_settings
+from kenkui_pipeline.options import Options
+from kenkui_pipeline.progress import Control
+from kenkui_pipeline.quality.gates import gates_for
+from kenkui_pipeline.recipes import read_recipe, recall_recipe, recipe_files
+from kenkui_pipeline.source import Source
+from kenkui_pipeline.stages import BookRun
+from kenkui_pipeline.store import catalog
+from kenkui_pipeline.store.catalog import DeadLetter, Result
+from kenkui_pipeline.store.entries import Store
+from kenkui_steps.errors import RecipeError, UsageError
+from kenkui_steps.recipe import BUILT_IN_RECIPES, DEFAULT_RECIPE, Recipe, built_in_recipe
+
+LIBRARY, DIRECT = "library", "direct"
+
+
+class Library:
+    """A view at one moment: make another to see later changes."""
+
+    def __init__(self, home: Path) -> None:
+        self.home, self.store, self.settings = home, Store(home), read_settings(home)
+        self.books_folder = home / Path(self.settings.books).expanduser()
+        self.exports_folder = home / Path(self.settings.exports).expanduser()
+        self.recipes: dict[str, Recipe] = {name: built_in_recipe(name) for name in BUILT_IN_RECIPES}
+        self.broken_recipes: dict[str, str] = {}  # one faulty file does not stop the library
+        for path in recipe_files(home):
+            try:
+                self._add_recipe(path)
+            except RecipeError as error:
+                self.broken_recipes[path.stem] = str(error)
+        self._options: dict[str, Options] = {}
+        self._recalled: dict[tuple[str, str], Recipe | None] = {}
+
+    @cached_property
+    def kept_recipes(self) -> list[Recipe]:
+        """Those under which every book in the folder is prepared."""
+        names = self.settings.recipes
+        if names is None:
+            names = (DEFAULT_RECIPE, *(n for n in self.recipes if n not in BUILT_IN_RECIPES))
+        for name in set(names) - self.recipes.keys() - self.broken_recipes.keys():
+            known = ", ".join(self.recipes)
+            raise UsageError(f"library.toml names the recipe {name!r}. The recipes are: {known}.")
+        return [self.recipes[name] for name in names if name in self.recipes]
+
+    @cached_property
+    def shelf(self) -> folder.Shelf:
+        return folder.last_scan(self.store)
+
+    @cached_property
+    def contents(self) -> tuple[list[Result], list[DeadLetter]]:
+        return catalog.contents(self.store)
+
+    @cached_property
+    def dead(self) -> dict[str, DeadLetter]:
+        """A book with a result is not dead: it failed only when read in some other way."""
+        results, letters = self.contents
+        alive = {result.book for result in results}
+        return {letter.book: letter for letter in letters if letter.book not in alive}
+
+    def scan(self, budget: float = math.inf, *, settle: bool = True) -> None:
+        seconds = self.settings.settle_seconds if settle else 0
+        self.shelf = folder.scan(self.store, self.books_folder, seconds, budget)
+        for book in self.shelf.replaced:
+            catalog.clear_dead_letter(self.store, book)
+
+    def recipe_of(self, result: Result) -> Recipe | None:
+        """Today's version of its recipe. One given as a file elsewhere is run as it was."""
+        if result.recipe in self.recipes or result.recipe in self.broken_recipes:
+            return self.recipes.get(result.recipe)
+        key = result.recipe, result.recipe_version
+        if key not in self._recalled:
+            try:
+                self._recalled[key] = recipe = recall_recipe(self.store, *key)
+                gates_for(recipe, self.home)
+            except RecipeError:
+                self._recalled[key] = None
+        return self._recalled[key]
+
+    def file_of(self, book: str, known: Result | DeadLetter | None) -> str:
+        """Where the book is now, or was last. Its corrections are beside that file."""
+        files = self.shelf.books.get(book, [])
+        if known and (not files or known.file in files):
+            return known.file
+        if not files:
+            raise UsageError(f"The book {book[:12]} is no longer in {self.books_folder}.")
+        return files[0]
+
+    def options_of(self, known: Result | None) -> Options:
+        """A book prepared with options of its own keeps them, but the folder's are read whole."""
+        if not known or known.origin == LIBRARY:
+            return self.settings.reading
+        text = json.dumps(known.options)
+        if text not in self._options:
+            self._options[text] = from_plain(Options, known.options)
+        options = self._options[text]
+        if options.pages and known.book in self.shelf.books:
+            return dataclasses.replace(options, pages=())
+        return options
+
+    def known_result(self, book: str, recipe: str) -> Result | None:
+        """The book's result under this recipe, or else its latest under any."""
+        results = catalog.results_of(self.store, book)
+        return max(results, key=lambda r: (r.recipe == recipe, r.prepared_at), default=None)
+
+    def source_of(self, book: str, known: Result | DeadLetter | None) -> Source:
+        """Its file need not exist any more, if the store has a snapshot."""
+        path = Path(self.file_of(book, known))
+        for file in (self.store.snapshot_path(book), path):
+            if file.exists():
+                return Source(path, book, file.stat().st_size)
+        raise UsageError(f"{path} is gone, and the store has no copy of it.")
+
+    def book_run(
+        self, book: str, recipe: Recipe, known: Result | None, control: Control | None = None
+    ) -> BookRun:
+        source = self.source_of(book, known)
+        # A store of its own, so that the book is free to be pruned once the run is dropped.
+        return BookRun(Store(self.home), source, recipe, self.options_of(known), control)
+
+    def _add_recipe(self, path: Path) -> None:
+        if path.stem in BUILT_IN_RECIPES:
+            raise RecipeError(f"A built-in recipe is called {path.stem}. Rename {path}.")
+        recipe = read_recipe(path)
+        gates_for(recipe, self.home)
+        self.recipes[recipe.name] = recipe

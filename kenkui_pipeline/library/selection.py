@@ -1,0 +1,82 @@
+"""The books that a command works on: those at the paths given, or the whole library."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from kenkui_pipeline.batch import find_books
+from kenkui_pipeline.library.library import DIRECT, LIBRARY, Library
+from kenkui_pipeline.options import Options
+from kenkui_pipeline.progress import Control
+from kenkui_pipeline.source import Source
+from kenkui_pipeline.stages import BookRun
+from kenkui_pipeline.store import catalog
+from kenkui_pipeline.store.entries import Store
+from kenkui_steps.errors import UsageError
+from kenkui_steps.recipe import Recipe
+
+Outcome = TypeVar("Outcome")
+
+
+class Chosen(NamedTuple):
+    """A book, and how it is read."""
+
+    home: Path
+    source: Source
+    options: Options
+    origin: str
+    dead: catalog.DeadLetter | None = None  # a letter that only `retry` may overrule
+
+    def run(self, recipe: Recipe) -> BookRun:
+        return BookRun(Store(self.home), self.source, recipe, self.options, Control())
+
+
+def given_options(options: Options) -> Options | None:
+    """None where no flag has changed them."""
+    return options if options != Options() or options.password else None
+
+
+def choose_books(
+    library: Library, paths: Sequence[Path], recipe: str, options: Options | None = None
+) -> list[Chosen]:
+    """Without options, each book is read as it was last time under this recipe."""
+    if paths:
+        sources = {source.hash: source for source in map(Source.of, reversed(find_books(paths)))}
+    else:
+        library.scan(settle=False)
+        sources = dict(_library_sources(library, recipe))
+    if not sources:
+        raise UsageError(
+            f"The library has no books. Name some, or put them in {library.books_folder}."
+        )
+    chosen = []
+    for book, source in sorted(sources.items(), key=lambda item: item[1].path):
+        known = library.known_result(book, recipe)
+        dead = None if paths else library.dead.get(book)
+        origin = DIRECT if options or (paths and not known) else known.origin if known else LIBRARY
+        reading = options or library.options_of(known)
+        chosen.append(Chosen(library.home, source, reading, origin, dead))
+    return chosen
+
+
+def for_each(
+    function: Callable[..., Outcome], books: Iterable[object], *arguments: object, jobs: int
+) -> Iterator[Outcome]:
+    calls = [(book, *arguments) for book in books]
+    if jobs == 1 or len(calls) <= 1:
+        return (function(*call) for call in calls)
+    from kenkui_pipeline.job_pool import in_processes
+
+    return in_processes(function, calls, jobs)
+
+
+def _library_sources(library: Library, recipe: str) -> Iterator[tuple[str, Source]]:
+    stored = (record.book for records in library.contents for record in records)
+    for book in {*stored, *library.shelf.books}:
+        known = library.known_result(book, recipe) or library.dead.get(book)
+        try:
+            yield book, library.source_of(book, known)
+        except UsageError:  # nothing is left to read: only what is stored can be used
+            yield book, Source(Path(library.file_of(book, known)), book, 0)

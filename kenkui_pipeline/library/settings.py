@@ -1,0 +1,64 @@
+"""The optional file library.toml in the home folder."""
+
+from __future__ import annotations
+
+import dataclasses
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from kenkui_pipeline.export.formats import ExportOptions
+from kenkui_pipeline.options import Options
+from kenkui_steps.errors import UsageError
+
+Kind = TypeVar("Kind")
+
+
+@dataclass(frozen=True)
+class Settings:
+    books: str = "books"  # folders are relative to the home
+    exports: str = "exports"
+    recipes: tuple[str, ...] | None = None  # by default standard, and each file in `recipes`
+    formats: tuple[str, ...] = ("txt", "json")
+    batch_size: int = 20  # books in a run: starting one costs as much as several books
+    nightly: str = "0 2 * * *"
+    timezone: str = "UTC"
+    settle_seconds: float = 10  # a file is taken once it has been still for so long
+    reading: Options = field(default_factory=Options)
+
+    def __post_init__(self) -> None:
+        ExportOptions(self.formats)
+        if self.batch_size < 1:
+            raise UsageError("batch_size must be at least 1.")
+
+
+def read_settings(home: Path) -> Settings:
+    path = home / "library.toml"
+    if not path.exists():
+        return Settings()
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+        _refuse_unknown(table, Settings())
+        return from_plain(Settings, table)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors())
+        raise UsageError(f"In {path}, {' '.join(faults)}") from error
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError, UsageError) as error:
+        raise UsageError(f"Cannot use {path}: {error}") from error
+
+
+def from_plain(kind: type[Kind], values: Mapping[str, Any]) -> Kind:
+    return TypeAdapter(kind).validate_python(values)
+
+
+def _refuse_unknown(table: Mapping[str, Any], defaults: Any) -> None:
+    names = [each.name for each in dataclasses.fields(defaults) if each.repr]
+    for name, value in table.items():
+        if name not in names:
+            raise UsageError(f"There is no setting {name!r}. Choose from: {', '.join(names)}.")
+        if isinstance(value, dict) and dataclasses.is_dataclass(getattr(defaults, name)):
+            _refuse_unknown(value, getattr(defaults, name))

@@ -1,0 +1,74 @@
+"""Where each book stands under each recipe: done, stale, waiting or dead."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from kenkui_pipeline.corrections import corrected_steps
+from kenkui_pipeline.library.library import Library
+from kenkui_pipeline.prepared import method_of
+from kenkui_pipeline.source import Source
+from kenkui_pipeline.store.catalog import Result, path_text
+from kenkui_steps.errors import KenkuiError
+from kenkui_steps.recipe import Recipe
+
+
+class Standing(NamedTuple):
+    book: str
+    file: str
+    recipe: str
+    status: str  # ready, blocked, dead or waiting
+    reason: str = ""
+    warnings: tuple[str, ...] = ()
+    stale: bool = False
+
+    @property
+    def due(self) -> bool:
+        return self.stale or self.status == "waiting"
+
+
+def standings(library: Library) -> Iterator[Standing]:
+    """One for each result, each dead letter, and each result that the folder's books lack."""
+    results, _ = library.contents
+    methods = _Methods(library)
+    for result in results:
+        file, recipe = library.file_of(result.book, result), library.recipe_of(result)
+        stale = bool(recipe and methods.is_stale(result, Path(file), recipe))
+        outcome = (result.status, result.reason, result.warnings)
+        yield Standing(result.book, file, result.recipe, *outcome, stale)
+    for book, letter in library.dead.items():
+        reason = f"{letter.reason}: {letter.message}"
+        yield Standing(book, library.file_of(book, letter), "", "dead", reason)
+    done = {(result.book, result.recipe) for result in results}
+    for recipe in library.kept_recipes:
+        for book, files in library.shelf.books.items():
+            if (book, recipe.name) not in done and book not in library.dead:
+                yield Standing(book, files[0], recipe.name, "waiting")
+
+
+class _Methods:
+    """Most books share one method, which is worked out once."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._known: dict[object, str] = {}
+
+    def is_stale(self, result: Result, file: Path, recipe: Recipe) -> bool:
+        library = self._library
+        # Without its file a book's corrections are unknown, and running it would drop them.
+        if result.book not in library.shelf.books and not file.exists():
+            return False
+        options, source = library.options_of(result), Source(file, result.book, 0)
+        try:
+            if corrected_steps(recipe.steps, file) != recipe.steps:
+                method = method_of(library.store, source, recipe, options)
+            else:
+                key = (id(recipe), options, file.suffix.lower())
+                if key not in self._known:
+                    self._known[key] = method_of(library.store, source, recipe, options)
+                method = self._known[key]
+        except KenkuiError:  # such as a faulty corrections file: its run says what is wrong
+            return True
+        return method != result.method or path_text(file) != result.file
