@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from kenkui_pipeline.errors import SourceChangedError, UnreadableBookError
-from kenkui_pipeline.export.formats import ExportOptions, export
+from kenkui_pipeline.export.folders import check_writable
+from kenkui_pipeline.export.formats import ExportOptions, export_book
+from kenkui_pipeline.export.stems import shared_stems
 from kenkui_pipeline.options import Options
 from kenkui_pipeline.prepared import prepare
 from kenkui_pipeline.progress import Control, Event
@@ -19,7 +20,6 @@ from kenkui_pipeline.stages import BookRun
 from kenkui_pipeline.store.entries import Store
 from kenkui_steps.document import Issue
 from kenkui_steps.errors import StepError, UsageError
-from kenkui_steps.hashing import digest
 from kenkui_steps.recipe import Recipe
 
 
@@ -59,24 +59,14 @@ def find_books(paths: Sequence[Path]) -> list[Path]:
     return list(found.values())
 
 
-def output_stems(files: Sequence[Path]) -> list[str]:
-    """A stem for each file. Files that share one, in any case, are told apart by their paths."""
-    uses = Counter(file.stem.casefold() for file in files)
-    return [
-        f"{file.stem}-{digest(str(file.resolve()))[:8]}"
-        if uses[file.stem.casefold()] > 1
-        else file.stem
-        for file in files
-    ]
-
-
-def prepare_file(file: Path, stem: str, request: Request, control: Control) -> Outcome:
+def prepare_file(file: Path, shared: bool, request: Request, control: Control) -> Outcome:
+    """`shared` says that another file of the batch has this one's stem."""
     try:
         run = BookRun(
             Store(request.home), Source.of(file), request.recipe, request.options, control
         )
         book = prepare(run)
-        outputs = export(book, request.folder, stem, request.export)
+        outputs = export_book(book, request.folder, request.export, shared=shared)
     except UnreadableBookError as error:
         return Outcome(file, "dead", error.reason, str(error), error.cached)
     except (StepError, SourceChangedError, OSError) as error:
@@ -100,12 +90,13 @@ def prepare_files(
     files: Sequence[Path], request: Request, jobs: int, on_event: Callable[[Event], None]
 ) -> Iterator[Outcome]:
     """Outcomes in the order of the files. One book gets all the jobs; several get one each."""
-    stems = output_stems(files)
+    check_writable(request.folder)
+    books = list(zip(files, shared_stems(files), strict=True))
     if jobs == 1 or len(files) == 1:
-        for file, stem in zip(files, stems, strict=True):
-            yield prepare_file(file, stem, request, Control(jobs, on_event))
+        for file, shared in books:
+            yield prepare_file(file, shared, request, Control(jobs, on_event))
         return
     from kenkui_pipeline.job_pool import in_processes
 
-    calls = [(file, stem, request, Control()) for file, stem in zip(files, stems, strict=True)]
+    calls = [(file, shared, request, Control()) for file, shared in books]
     yield from in_processes(prepare_file, calls, jobs)

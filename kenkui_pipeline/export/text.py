@@ -5,10 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 
 from kenkui_pipeline.export.formats import ExportOptions
-from kenkui_pipeline.files import write_atomically
+from kenkui_pipeline.export.naming import inert
+from kenkui_pipeline.export.parts import Part, write_parts
 from kenkui_pipeline.prepared import PreparedBook
 
 
 def write(book: PreparedBook, target: Path, options: ExportOptions) -> None:
-    chapters = ("\n\n".join(c.script) + "\n" for c in book.narration.chapters if c.narrate)
-    write_atomically(target, "\n\n".join(chapters))
+    write_parts(book.narration, target, options, ".txt", _text)
+
+
+def _text(part: Part) -> str:
+    return inert("\n\n".join("\n\n".join(chapter.script) + "\n" for chapter in part.chapters))

@@ -1,0 +1,71 @@
+"""A book's own words as text, titles, tags and file names that nothing will misread."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import TYPE_CHECKING
+
+from kenkui_steps.language import UNDETERMINED, primary
+from kenkui_steps.narration import Chapter, Narration
+
+if TYPE_CHECKING:
+    from kenkui_pipeline.prepared import PreparedBook
+
+MAX_SLUG = 40
+DIRECTION_SAMPLE = 5000  # characters
+# What XML forbids, or a terminal obeys.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z]{4})?(-([A-Za-z]{2}|[0-9]{3}))?")
+_UNDECOMPOSED = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "’": ""})
+
+
+def inert(text: str) -> str:
+    """Control characters become U+FFFD, one for one, so that ranges still hold."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(inert(text).split())
+
+
+def slug(title: str) -> str:
+    """Lower-case ASCII words with hyphens between them. Empty for another script."""
+    letters = unicodedata.normalize("NFKD", title.casefold().translate(_UNDECOMPOSED))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    whole = "-".join(re.findall("[a-z0-9]+", bare))
+    if len(whole) <= MAX_SLUG:
+        return whole
+    return whole[: MAX_SLUG + 1].rpartition("-")[0] or whole[:MAX_SLUG]
+
+
+def numbered(number: int, last: int, title: str = "") -> str:
+    """A name that sorts in reading order. The number makes it unique, and never a reserved name."""
+    digits = max(2, len(str(last)))
+    return "-".join(filter(None, (f"{number:0{digits}}", slug(title))))
+
+
+def title_of(book: PreparedBook) -> str:
+    return one_line(book.narration.title) or one_line(book.run.source.path.stem) or "Untitled"
+
+
+def language_of(narration: Narration) -> str:
+    """A well-formed language tag."""
+    tag = narration.language.replace("_", "-")
+    return tag if _LANGUAGE_TAG.fullmatch(tag) else primary(tag) or UNDETERMINED
+
+
+def direction_of(narration: Narration) -> str:
+    """From the letters, because a PDF seldom declares its language."""
+    sample = " ".join(text for c in narration.chapters[:3] for text in c.script[:20])
+    classes = list(map(unicodedata.bidirectional, sample[:DIRECTION_SAMPLE]))
+    return "rtl" if classes.count("R") + classes.count("AL") > classes.count("L") else "ltr"
+
+
+def heard(narration: Narration) -> list[Chapter]:
+    return [chapter for chapter in narration.chapters if chapter.narrate]
+
+
+def shown_heading(chapter: Chapter, *, first: bool) -> str:
+    """A chapter that prints no heading still needs one, to end the chapter before it."""
+    return one_line(chapter.heading or ("" if first else chapter.title))
