@@ -106,7 +106,7 @@ class Profile:
 
     @cached_property
     def _bodies(self) -> dict[int, Body]:
-        bodies = {}
+        bodies: dict[int, Body] = {}
         for scanned in (False, True):
             pages = [page for page in self.evidence.pages if page.scanned == scanned]
             body = _measure([page for page in pages if page.lines], scanned)

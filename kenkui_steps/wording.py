@@ -17,7 +17,8 @@ _NUMBER_WORD = (
     "teen(?:th)?|(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y(?:[- ](?:one|two|three|four|five"
     "|six|seven|eight|nine|first|second|third|\\w+th))?|ieth)"
     "|eins|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf"
-    "|\\w*(?:ers|zwei|drit|vier|fünf|sechs|sieb|sieben|ach|neun|zehn|elf|zwölf|zigs|ßigs|letz)te[rs]?"
+    "|\\w*(?:ers|zwei|drit|vier|fünf|sechs|sieb|sieben|ach|neun|zehn|elf|zwölf|zigs|ßigs|letz)"
+    "te[rs]?"
     "|un|deux|trois|quatre|cinq|sept|huit|neuf|dix|premi(?:er|ère)|seconde|[\\w-]+ième"
     "|uno|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|um|dois|três|quatro|sete|oito|nove|dez"
     "|due|tre|quattro|cinque|sei|sette|otto|dieci|primer|\\w+esim[oa]|(?:prim|primer|primeir|segund"
@@ -35,7 +36,8 @@ _APPENDIX = "appendix|annex|anhang|annexe|appendice|apéndice|apêndice|anexo"
 
 def _label(words: str, number: str = _NUMBER) -> re.Pattern[str]:
     return re.compile(
-        rf"(?:({words})\s*(?:the )?({number})|(?:the )?(?:\d+\.|{_NUMBER_WORD}) ({words}))(?![\w’'])",
+        rf"(?:({words})\s*(?:the )?({number})"
+        rf"|(?:the )?(?:\d+\.|{_NUMBER_WORD}) ({words}))(?![\w’'])",
         re.IGNORECASE,
     )
 
@@ -46,11 +48,13 @@ APPENDIX_LABEL = _label(_APPENDIX, rf"(?<=\s)(?:{_NUMBER}|[A-Z])")
 BARE_NUMBER = re.compile(rf"[\[(—–\-§ ]*(?:\d{{1,3}}|{ROMAN}|(?i:{_NUMBER_WORD}))[\])—–\-. ]*")
 # "3. Title", "§ 3. Title", "III Title", and "3.1 Title" with its further numbers as the group.
 NUMBERED = re.compile(
-    rf"(?:§ ?)?(?:(?:\d{{1,3}}|[A-Z](?=\.\d))((?:\.\d+)*)[.):]?|{ROMAN}[.):]|(?=\w\w){ROMAN})\s+(?=\S)"
+    rf"(?:§ ?)?(?:(?:\d{{1,3}}|[A-Z](?=\.\d))((?:\.\d+)*)[.):]?|{ROMAN}[.):]|(?=\w\w){ROMAN})"
+    r"\s+(?=\S)"
 )
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▸➢✓✔❖◆◇"
 LIST_MARKER = re.compile(
-    rf"(?:[{BULLETS}]\s*|(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\)|(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\.)\s+)(?=\S)"
+    rf"(?:[{BULLETS}]\s*|(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\)"
+    rf"|(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\.)\s+)(?=\S)"
 )
 
 
@@ -75,8 +79,8 @@ BIBLIOGRAPHY = _heading(
     r"|(?:références|referencias|referências|riferimenti)(?: bibliogr\w+)?"
 )
 NOTES = _heading(
-    r"(?:end ?|foot)?notes?(?: (?:to|on|for|du) .{1,40}| and references)?|anmerkungen(?: zu.{1,40})?"
-    r"|(?:end|fuß)noten|notas(?: (?:al|do|de) .{1,40})?"
+    r"(?:end ?|foot)?notes?(?: (?:to|on|for|du) .{1,40}| and references)?"
+    r"|anmerkungen(?: zu.{1,40})?|(?:end|fuß)noten|notas(?: (?:al|do|de) .{1,40})?"
 )
 FRONT_MATTER = re.compile(
     r"(?:\w+[’']s )?(?:preface|foreword|introduction|prologue|dedication|vorwort|vorrede|einleitung"
@@ -97,8 +101,11 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip(CLOSERS).endswith(_STOPS)
 
 
-def starts_lower(text: str) -> bool:
-    return text[:1].islower()
+def may_end_paragraph(text: str) -> bool:
+    """A stop, a colon that leads into something, or speech that is broken off."""
+    bare = text.rstrip(CLOSERS)
+    broken_off = bare != text and bare.endswith(("—", "–", "-"))
+    return broken_off or bare.endswith((*_STOPS, ":", ":—", ":-", ".—"))
 
 
 def roman_value(text: str) -> int | None:

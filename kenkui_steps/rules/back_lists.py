@@ -18,11 +18,13 @@ ALPHABETICAL_SHARE = 0.7
 WINDOW = 10  # rows in which a bibliography always cites something
 CITING_SHARE = 0.3
 _LOCATOR = re.compile(
-    r"[^\W\d_].*[,.\s]\s?(?:\d{1,4}|[ivx]+)(?:[-–]\d+)?(?: ?(?:n|ff?)\.?\d*)?[,;.]?$|\b[Ss]ee (?:also )?\w|^[\d, –-]+$"
+    r"[^\W\d_].*[,.\s]\s?(?:\d{1,4}|[ivx]+)(?:[-–]\d+)?(?: ?(?:n|ff?)\.?\d*)?[,;.]?$"
+    r"|\b[Ss]ee (?:also )?\w|^[\d, –-]+$"
 )
 _CITING = re.compile(
-    r"\b(?:1[5-9]|20)\d\d[a-z]?\s*[).,;:]|\b(?:1[5-9]|20)\d\d$|\bpp?\. ?\d|\bet al\b|https?:|\bdoi\b"
-    r"|^\[\w+\] |^(?:\d+\.? )?[A-ZÀ-Þ][\w’'-]+,? (?:[A-Z]\.|[A-Z]{1,3}[,.])|\b(?:Press|Verlag|[Ee]ds?\.|[Vv]ols?\.)"
+    r"\b(?:1[5-9]|20)\d\d[a-z]?\s*[).,;:]|\b(?:1[5-9]|20)\d\d$|\bpp?\. ?\d|\bet al\b|https?:"
+    r"|^\[\w+\] |^(?:\d+\.? )?[A-ZÀ-Þ][\w’'-]+,? (?:[A-Z]\.|[A-Z]{1,3}[,.])|\bdoi\b"
+    r"|\b(?:Press|Verlag|[Ee]ds?\.|[Vv]ols?\.)"
 )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from statistics import median
 
 from kenkui_steps.document import Division, Document
@@ -86,7 +86,7 @@ def _spread(rank: list[Heading], offsets: list[int], least: int) -> bool:
     if len(rank) < least or not rank:
         return False
     starts = [*(offsets[heading.start] for heading in rank), offsets[-1]]
-    lengths = [b - a for a, b in zip(starts, starts[1:], strict=False)]
+    lengths = [b - a for a, b in pairwise(starts)]
     total = max(1, offsets[-1])
     reaches = least == 1 or max(lengths) < 0.9 * total
     short = median(lengths) < MIN_CHAPTER_CHARACTERS and _share(rank, "opens_page") < MOSTLY

@@ -17,7 +17,8 @@ MAX_CAPTION_ROWS, MAX_UNLABELLED_ROWS = 12, 3
 _CAPTION = re.compile(
     r"(?i:fig(?:ure|ura)?s?|table(?:au)?|tab(?:elle|la|ela|ella)?|plate|map|chart|diagram|exhibit"
     r"|illustra\w+|ilustra\w+|photo(?:graph)?|graph|scheme|abb(?:ildung)?|bild|tafel|planche"
-    rf"|gr[aá]fico|cuadro|quadro|imagen|imagem|tavola)\.? ?(?:[A-Z]?[.-]?\d+(?:[.–-]\d+)*[a-z]?|{ROMAN})"
+    rf"|gr[aá]fico|cuadro|quadro|imagen|imagem|tavola)\.? ?"
+    rf"(?:[A-Z]?[.-]?\d+(?:[.–-]\d+)*[a-z]?|{ROMAN})"
     r"(?:$|\s*([.:—–|-])(?!\d)|\s+(?=[A-ZÀ-Þ“‘(]))"
 )
 _CREDIT = re.compile(r"(?i)(?:sources?|notes?|quelle|fuente|fonte|credit|photo)\s?:")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -30,22 +31,11 @@ _SUFFIXES = re.compile(
     r"(ness|less|ment|ing|ed|er|est|able|ably|ful|ship|hood|ism|ist|ly|ion|al|ally|ate|ant|ance|ent"
     r"|age|ic|ish|ize|ise|en|es|ous|ity|man|men|ward|ish|ted|ting|led|ling|red|ring|ty|ry)s?"
 )
-_PREFIXES = {
-    "un",
-    "in",
-    "im",
-    "dis",
-    "mis",
-    "re",
-    "de",
-    "pre",
-    "con",
-    "com",
-    "sub",
-    "be",
-    "en",
-    "pro",
-}
+_PREFIXES = re.compile("un|in|im|dis|mis|re|de|pre|con|com|sub|be|en|pro")
+_NUMBER = re.compile(
+    "(twen|thir|for|fif|six|seven|eigh|nine)ty-(one|two|three|four|five|six|seven|eight|nine"
+    "|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)"
+)
 
 
 class HyphenJudge:
@@ -88,6 +78,8 @@ class HyphenJudge:
         return closed, hyphenated
 
     def _is_soft_by_lexicon(self, head: str, tail: str, first: str, second: str) -> bool:
+        if _NUMBER.fullmatch(f"{first}-{second}"):
+            return False
         closed = frequency(first + second, self._language)
         if not self._are_words(first, second):
             return True
@@ -100,7 +92,7 @@ class HyphenJudge:
         if self._language == "de":  # compounds are closed, and a hyphenated one has a capital
             return not chained
         if self._language == "en":
-            return not chained and (first in _PREFIXES or bool(_SUFFIXES.fullmatch(second)))
+            return not chained and bool(_PREFIXES.fullmatch(first) or _SUFFIXES.fullmatch(second))
         return not (chained or habit)
 
     def _are_words(self, first: str, second: str) -> bool:
@@ -131,7 +123,7 @@ class HyphenJudge:
         for word, count in self._words.items():
             if "-" in word:
                 parts = word.split("-")
-                for pair in zip(parts, parts[1:], strict=False):
+                for pair in itertools.pairwise(parts):
                     pairs[pair] += count
         return pairs
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
 from kenkui_steps.document import Block, Kind
+from kenkui_steps.evidence import Box, Line
 from kenkui_steps.rules.seams import INDENT, Setting, ends_short, extra_space, same_type
 from kenkui_steps.splicing import join
-from kenkui_steps.wording import ends_sentence
+from kenkui_steps.wording import ends_sentence, may_end_paragraph
 
 MAX_FLOATS = 14  # paragraphs of a box or figure
 MAX_PAGES_APART = 3
+FLOAT_REACH = 2.0  # leadings between a float's text and its frame or picture
 SCENE_SPACE = 0.8  # blank lines, beyond the space between paragraphs
 
 
@@ -38,11 +41,7 @@ def bridged(paragraphs: list[Built], seam: Callable[[str, str], str]) -> list[Bu
 
 def _resumption(paragraphs: list[Built], at: int) -> int | None:
     block, _, last = paragraphs[at]
-    if (
-        ends_sentence(block.text)
-        or block.text.endswith(":")
-        or not last.body.is_size(last.line.size)
-    ):
+    if may_end_paragraph(block.text) or not last.body.is_size(last.line.size):
         return None
     if block.kind == Kind.VERSE or last.display:
         return None
@@ -51,25 +50,39 @@ def _resumption(paragraphs: list[Built], at: int) -> int | None:
         if first.page.number > last.page.number + MAX_PAGES_APART:
             break
         if same_type(last, first) and first.inset < INDENT * first.line.size and not first.display:
-            goes_on = other.text[:1].islower() or (
-                bool(first.body.indent)
-                and first.column != last.column
-                and first.line.font == last.line.font
-                and not paragraphs[ahead - 1].last.display
-                and len(other.lines) > 1
-            )
-            if goes_on and ahead > at + 1 and not ends_short(last, first):
-                return ahead
+            between = paragraphs[at + 1 : ahead]
+            if between and not ends_short(last, first) and _floats(last, between, first):
+                unindented = bool(first.body.indent) and first.column != last.column
+                alike = first.line.font == last.line.font and len(other.lines) > 1
+                if other.text[:1].islower() or (
+                    unindented and alike and not between[-1].last.display
+                ):
+                    return ahead
             if first.line.font == last.line.font:
                 break
     return None
+
+
+def _floats(above: Setting, between: list[Built], below: Setting) -> bool:
+    """A quotation is part of its sentence. A float has a frame, a picture or a face of its own."""
+    if any(each.first.line.font != above.line.font and each.first.display for each in between):
+        return True
+    for _, first, last in between:
+        page, reach = first.page, FLOAT_REACH * first.leading
+        top, bottom = first.line.top - reach, last.line.bottom + reach
+        if any(b.top < bottom and top < b.bottom for b in (*page.images, *page.drawings)):
+            return True
+    quoted = (
+        between[0].block.kind == Kind.VERSE or between[0].first.inset > between[0].first.line.size
+    )
+    return above.column != below.column and not quoted
 
 
 def with_scene_breaks(paragraphs: list[Built]) -> list[Block]:
     """A blank line between two paragraphs of plain prose starts a new scene."""
     pairs = [
         (at, extra_space(above.last, below.first) * below.first.line.size / below.first.leading)
-        for at, (above, below) in enumerate(zip(paragraphs, paragraphs[1:], strict=False), 1)
+        for at, (above, below) in enumerate(itertools.pairwise(paragraphs), 1)
         if above.last.column == below.first.column and _is_plain(above) and _is_plain(below)
     ]
     usual = sorted(space for _, space in pairs)[len(pairs) // 2] if pairs else 0.0
@@ -102,5 +115,5 @@ def _is_plain(paragraph: Built) -> bool:
 
 def _is_empty_between(above: Setting, below: Setting) -> bool:
     page, top, bottom = above.page, above.line.baseline, below.line.top
-    drawn = (*page.lines, *page.images, *page.drawings)
+    drawn: tuple[Line | Box, ...] = (*page.lines, *page.images, *page.drawings)
     return not any(top < each.top and each.bottom < bottom + 1 for each in drawn)

@@ -21,7 +21,8 @@ _UNRAISED = re.compile(
 _FLATTENED = re.compile(r"(?:(?<=[^\W\d]{2})|(?<=[^\W\d][.,;:!?”’\"']) ?)\d{1,2}(?=[\s.,;:]|$)")
 # What an exponent follows: a figure, a variable, a unit or a bracketed term.
 _BASE = re.compile(
-    r"(?:\d|(?<![^\W\d_])(?<![’'])(?:[^\W\d_]|[kcmdµn]m|ft|yd|mi|sin|cos|tan|mc)|[+−=-] ?\w{1,2}\))$"
+    r"(?:\d|(?<![^\W\d_])(?<![’'])(?:[^\W\d_]|[kcmdµn]m|ft|yd|mi|sin|cos|tan|mc)"
+    r"|[+−=-] ?\w{1,2}\))$"
 )
 
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from kenkui_steps.evidence import Line, Page, Style
 from kenkui_steps.profile import SAME_EDGE, Body, Margins
 from kenkui_steps.rows import is_centred
-from kenkui_steps.wording import BULLETS, CLOSERS, LIST_MARKER, ends_sentence
+from kenkui_steps.wording import BULLETS, LIST_MARKER, may_end_paragraph
 
 # In ems.
 SHORT = 1.0  # a justified line that stops further from its margin was ended on purpose
@@ -86,14 +86,14 @@ def ends_short(a: Setting, b: Setting) -> bool:
     room, em = a.right - a.x1, a.line.size
     fits = room - b.first_word - WORD_SPACE * em
     if a.body.justified:
-        return room > SHORT * em and (fits > 0 or _may_end(a.text))
-    return fits > (0 if _may_end(a.text) else RAGGED_SLACK * em)
+        return room > SHORT * em and (fits > 0 or may_end_paragraph(a.text))
+    return fits > (0 if may_end_paragraph(a.text) else RAGGED_SLACK * em)
 
 
 def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting | None) -> Seam:
     """`before` is the line that ran on into `a`, if one did."""
     em = b.line.size
-    unfinished = not _may_end(a.text)
+    unfinished = not may_end_paragraph(a.text)
     flows = unfinished and b.text[0].islower()
     short = ends_short(a, b)
     if b.text[0] in BULLETS:
@@ -154,15 +154,6 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
     return Seam.PARAGRAPH if _parted_unseen(a, b) else Seam.RUN_ON
 
 
-def _may_end(text: str) -> bool:
-    bare = text.rstrip(CLOSERS)
-    return (
-        ends_sentence(text)
-        or bare.endswith(":")
-        or (bare != text and bare.endswith(("—", "–", "-")))
-    )
-
-
 def _display_seam(a: Setting, b: Setting, short: bool, flows: bool) -> Seam:
     if a.display != b.display:
         # A bold or capital phrase can fill a line of a paragraph.
@@ -172,7 +163,9 @@ def _display_seam(a: Setting, b: Setting, short: bool, flows: bool) -> Seam:
         return Seam.RUN_ON if flows and not short else Seam.PARAGRAPH
     close = b.line.baseline - a.line.baseline < max(1.65 * b.line.size, 1.15 * a.leading)
     alike = a.line.font == b.line.font or not short
-    new = _may_end(a.text) and not a.centred and (b.at_indent or short) and len(a.text) > 40
+    new = (
+        may_end_paragraph(a.text) and not a.centred and (b.at_indent or short) and len(a.text) > 40
+    )
     return Seam.RUN_ON if close and alike and not new else Seam.PARAGRAPH
 
 

@@ -21,7 +21,7 @@ EM_PER_LETTER = 0.5
 def settings_of(
     document: Document, blocks: Sequence[Block], initials: dict[int, Line]
 ) -> list[tuple[Row, Setting]]:
-    """The rows of these one-line blocks. `initials` are the drop caps, by the line that each begins."""
+    """The rows of these one-line blocks. `initials` are drop caps, by the line that each begins."""
     found: list[tuple[Row, Setting]] = []
     number = 0
     for page_number, group in groupby(blocks, lambda block: block.lines[0].page):

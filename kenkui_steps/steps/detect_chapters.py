@@ -89,7 +89,7 @@ def _rank(heading: Heading) -> tuple[int, float, bool, bool, bool]:
 
 
 def _open_at_bookmarks(document: Document, blocks: list[Block], edits: list[Edit]) -> None:
-    """Where the titles are pictures, or in plain type, a sensible outline still gives the chapters."""
+    """Where the titles are pictures or in plain type, a sensible outline gives the chapters."""
     outline = document.evidence.outline
     levels = sorted({entry.level for entry in outline})
     level = next((n for n in levels if sum(entry.level == n for entry in outline) > 1), 0)

@@ -16,7 +16,8 @@ MIN_BOOK_PAGES = 6  # a shorter text has its notice on a page of prose
 MAX_IMPRINT_WORDS = 350
 MAX_PROSE_ROWS = 3
 _IMPRINT = re.compile(
-    r"(?i)©|\bcopyright\b|\bisbn\b|all rights reserved|first (?:published|edition)|printed (?:in|by)"
+    r"(?i)©|\bcopyright\b|\bisbn\b|all rights reserved|first (?:published|edition)"
+    r"|printed (?:in|by)"
     r"|library of congress|published by|public domain|alle rechte|erschienen|gemeinfrei|impressum"
     r"|tous droits|dépôt légal|domaine public|todos (?:los|os) d[ei]re\w+|dep[oó]sito legal"
     r"|dom[ií]nio p[uú]blico|tutti i diritti|prima edizione|pubblico dominio"

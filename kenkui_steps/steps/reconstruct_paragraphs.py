@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from kenkui_steps.document import Action, Block, Document, Edit, Kind
 from kenkui_steps.evidence import Line
@@ -48,15 +48,13 @@ def reconstruct_paragraphs(document: Document) -> Document:
     dashes = _closed_dashes(document)
     blocks: list[Block] = []
     for loose, group in groupby(running, lambda block: block.kind == Kind.LINE):
-        blocks += _paragraphs(document, list(group), dashes, edits) if loose else group
+        stretch = list(group)
+        blocks += _paragraphs(document, stretch, dashes, edits) if loose else stretch
     placed = [(place.get(block.line.id, 0), 0, block) for block in blocks]
     for group_blocks in asides.values():
         first = group_blocks[0]
         if first.kind == Kind.LINE:
-            seams = [
-                _seam(a.text, b.text, dashes)
-                for a, b in zip(group_blocks, group_blocks[1:], strict=False)
-            ]
+            seams = [_seam(a.text, b.text, dashes) for a, b in pairwise(group_blocks)]
             group_blocks = [
                 join(group_blocks, seams)._replace(kind=first.aside_kind or Kind.PARAGRAPH)
             ]
@@ -71,7 +69,7 @@ def _paragraphs(
     document: Document, blocks: list[Block], dashes: bool, edits: list[Edit]
 ) -> list[Block]:
     blocks, initials = _with_initials(document, blocks, edits)
-    # Word repair has joined some lines. Each is judged in its place, and the block goes with its first.
+    # Word repair has joined some lines. Each is judged in its place; a block goes with its first.
     owners = {_text_lines(block, initials)[0].id: block for block in blocks}
     singles = [single for block in blocks for single in _singles(block, initials)]
     begun = {

@@ -35,7 +35,7 @@ def remove_furniture(document: Document) -> Document:
 
 def _hidden(document: Document) -> dict[int, str]:
     """Unpainted text on a page whose real text is painted: proof marks, line numbers, keywords."""
-    reasons = {}
+    reasons: dict[int, str] = {}
     for page in document.evidence.pages:
         hidden = [line for line in page.lines if line.style & Style.INVISIBLE]
         if hidden and not page.scanned:

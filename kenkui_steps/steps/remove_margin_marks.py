@@ -26,7 +26,7 @@ _SIGNATURE = re.compile(
 
 @step(version=1, needs=("geometry",), after=("remove_furniture",))
 def remove_margin_marks(document: Document) -> Document:
-    """Removes line numbers, side notes, signature marks and specks; ornaments become scene breaks."""
+    """Removes line numbers, side notes, signatures and specks; ornaments become scene breaks."""
     reasons: dict[int, str] = {}
     ornaments: dict[int, bool] = {}  # whether it is the first of its row
     numbers: list[Line] = []

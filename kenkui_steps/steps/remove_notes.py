@@ -1,4 +1,4 @@
-"""Footnotes, note sections and their markers: left out, or kept for where the listener wants them."""
+"""Footnotes, note sections and their markers: left out, or kept for where they are wanted."""
 
 from __future__ import annotations
 

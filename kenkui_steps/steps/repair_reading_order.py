@@ -56,7 +56,7 @@ def _page_order(blocks: list[Block], em: float) -> list[Block]:
         if len(block.text) <= 4 and (begun := line_begun_by(block.line, lines)):
             initials[begun.id] = block
     rest = [block for block in upright if all(block is not each for each in initials.values())]
-    ordered = []
+    ordered: list[Block] = []
     for block in _ordered(rest, em, _is_right_to_left(lines), 0):
         ordered += (initials.pop(block.line.id), block) if block.line.id in initials else (block,)
     return [*ordered, *initials.values(), *(block for block in blocks if block.line.angle)]

@@ -7,7 +7,7 @@ from collections import Counter
 from kenkui_pipeline.extract.pdf.characters import plain
 from kenkui_pipeline.extract.pdf.faces import Face
 from kenkui_pipeline.extract.pdf.rows import Row
-from kenkui_pipeline.extract.pdf.spacing import RealSpace, spaces_before
+from kenkui_pipeline.extract.pdf.spacing import Glyphs, spaces_before
 from kenkui_steps.evidence import Line, Run, Style
 
 # All in ems. A line's box comes from its size, since fonts state their ascent carelessly.
@@ -16,10 +16,10 @@ RAISED, LOWERED = 0.18, 0.1
 SOFT_HYPHEN = "\xad"
 
 
-def line_of(row: Row, page: int, is_real_space: RealSpace) -> Line | None:
+def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
     """The line in the frame in which its own text is upright; None if it shows nothing."""
     pieces = row.pieces
-    spaces = spaces_before(pieces, is_real_space)
+    spaces = spaces_before(pieces, glyphs)
     if pieces[-1][0].endswith(SOFT_HYPHEN):  # at the end of a line it is printed
         pieces = [*pieces[:-1], (pieces[-1][0].rstrip(SOFT_HYPHEN) + "-", *pieces[-1][1:])]
 

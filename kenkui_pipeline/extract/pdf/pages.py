@@ -93,7 +93,7 @@ class PageReader:
     def _line(
         self, row: Row, number: int, words: WordReader, frame: Frame, paths: dict[int, str]
     ) -> Line | None:
-        line = line_of(row, number, words.is_real_space)
+        line = line_of(row, number, words)
         if line is None:
             return None
         if is_right_to_left(line.text):
@@ -119,9 +119,7 @@ class PageReader:
             frame, pieces = self._second.read(failed.number)
         except Exception:  # pdfminer raises anything on a damaged file; the page stays unread
             return failed
-        lines = _numbered(
-            (line_of(r, failed.number, lambda _: True) for r in rows_of(pieces)), frame
-        )
+        lines = _numbered((line_of(r, failed.number, self._second) for r in rows_of(pieces)), frame)
         if not lines or _is_garbled(lines, sum(len(line.text) for line in lines)):
             return failed
         width, height = frame.size

@@ -12,7 +12,9 @@ from kenkui_pipeline.extract.pdf.words import Piece
 SAME_ROW = 0.55  # superscripts stay within this of the baseline
 BACKSTEP = 0.9  # accents and kerning overlap by less
 WIDE_GAP = 0.9  # may be a gutter; ordinary word spaces stay below it
-MARGIN_GAP = 0.6  # sets off a line number or side note, which is also in other type
+CLOSE_GAP = 0.6  # parts of one line, if they are in one size
+MARGIN_GAP = 0.35  # may set off a line number or side note, which is in another size
+SAME_EDGE = 0.3
 LOOSEST_SPACE = 4.0  # no justified line stretches one space further
 NEIGHBOUR = 1.9  # the next baseline up or down
 OVERPRINT = 0.15
@@ -129,6 +131,18 @@ def _rejoined(rows: list[Row]) -> list[Row]:
     return joined
 
 
+def _is_margin(left: Row, right: Row, neighbours: list[list[Row]]) -> bool:
+    """Whether the lines above and below keep out of this gap, and end or start at it."""
+    rows = [row for band in neighbours for row in band]
+    if any(row.x0 < left.x1 and right.x0 < row.x1 for row in rows):
+        return False
+    if left.size > right.size:
+        return any(abs(row.x1 - left.x1) < SAME_EDGE * left.size for row in rows)
+    return any(abs(row.x0 - right.x0) < SAME_EDGE * right.size for row in rows) and (
+        left.baseline > right.baseline - 0.2 * right.size  # a note's raised label is part of it
+    )
+
+
 def _one_line(left: Row, right: Row, band: list[Row], neighbours: list[list[Row]]) -> bool:
     small, large = sorted((left.size, right.size))
     gap = (right.x0 - left.x1) / large
@@ -136,8 +150,8 @@ def _one_line(left: Row, right: Row, band: list[Row], neighbours: list[list[Row]
         large > DROP_CAP_RATIO * small and left.size == large and len(left.pieces) == 1
     ):
         return False
-    if gap < MARGIN_GAP:
-        return True
+    if gap < CLOSE_GAP:
+        return gap < MARGIN_GAP or large < 1.1 * small or not _is_margin(left, right, neighbours)
     if gap > LOOSEST_SPACE or abs(left.baseline - right.baseline) > 0.2 * large:
         return False
     # A gutter goes on above or below. A stretched space has text across it, or equals beside it.

@@ -28,6 +28,12 @@ class SecondReader:
         self._unread = PDFPage.get_pages(self._file, password=password or "")
         self._pages: list[PDFPage] = []
 
+    def is_real_space(self, index: int) -> bool:
+        return True  # this reader reports no space that it has only guessed
+
+    def tracking(self, index: int) -> float:
+        return 0.0
+
     def close(self) -> None:
         self._file.close()
 

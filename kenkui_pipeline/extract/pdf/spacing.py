@@ -4,42 +4,71 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable
 from itertools import groupby, pairwise
 from statistics import median
+from typing import Protocol
 
-from kenkui_pipeline.extract.pdf.characters import is_right_to_left
+from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN, is_right_to_left
 from kenkui_pipeline.extract.pdf.words import Piece
 from kenkui_steps.evidence import Style
 
 # All in ems.
+PLAIN_SPACE = 0.3  # a wider gap is a space even between letter-spaced capitals
 WORD_SPACE = 0.16  # between two faces, a wider gap is a space
 NO_SPACE = 0.06  # a narrower one is none, whatever PDFium guessed
 SPACE_OVER_TRACKING = 0.13  # a word space in letter-spaced text is this much wider than the rest
 WIDEST_TRACKING = 0.8
 MIN_TRACKED = 3  # letters
 
-RealSpace = Callable[[int], bool]
+_OVERHANGING = "fjJQ"  # a box holds its letter's ink, and these reach into the space beside them
 
 
-def spaces_before(pieces: list[Piece], is_real_space: RealSpace) -> list[bool]:
+class Glyphs(Protocol):
+    """What the page can still be asked about a space that the reader reported."""
+
+    def is_real_space(self, index: int) -> bool: ...
+
+    def tracking(self, index: int) -> float: ...
+
+
+def spaces_before(pieces: list[Piece], glyphs: Glyphs) -> list[bool]:
     """For each piece, whether a space comes before it."""
     spaces = [False]
     singles = int(len(pieces[0][0]) == 1)
-    for (_, _, x1, other, _, _), (text, x0, _, face, index, spaced) in pairwise(pieces):
-        gap = (x0 - x1) / face.size
+    for before, piece in pairwise(pieces):
+        text, x0, _, face, _, spaced = piece
+        gap = x0 - before[2]
         if spaced:
-            hidden = face.style & Style.INVISIBLE  # an OCR layer's boxes are only approximate
-            spaces.append(gap > NO_SPACE or bool(hidden) or is_real_space(index - 1))
+            spaces.append(gap > PLAIN_SPACE * face.size or _is_space(before, piece, glyphs))
         else:
-            spaces.append(gap * face.size > WORD_SPACE * max(face.size, other.size))
+            spaces.append(gap > WORD_SPACE * max(face.size, before[3].size))
         singles += len(text) == 1
     if singles >= MIN_TRACKED:
-        _close_tracking(pieces, spaces, is_real_space)
+        _close_tracking(pieces, spaces, glyphs)
     return spaces
 
 
-def _close_tracking(pieces: list[Piece], spaces: list[bool], is_real_space: RealSpace) -> None:
+def _is_space(before: Piece, piece: Piece, glyphs: Glyphs) -> bool:
+    """Whether a narrow gap that was reported as a space is one."""
+    text, x0, _, face, index, _ = piece
+    gap = (x0 - before[2]) / face.size
+    if gap > WORD_SPACE and not text.isupper():
+        return True
+    if face.style & Style.INVISIBLE:  # an OCR layer's boxes are only approximate
+        return True
+    if glyphs.is_real_space(index - 1):
+        return True
+    if text in ("-", LINE_END_HYPHEN) and gap < WORD_SPACE:  # it hangs into the margin
+        return False
+    tracking = glyphs.tracking(index - 1) / face.size
+    if tracking > NO_SPACE:
+        return gap > tracking + NO_SPACE
+    slanted = (face.style | before[3].style) & Style.ITALIC
+    overhangs = slanted or before[0][-1] in _OVERHANGING or text[0] in _OVERHANGING
+    return gap > NO_SPACE or bool(overhangs and text[0].isalnum())
+
+
+def _close_tracking(pieces: list[Piece], spaces: list[bool], glyphs: Glyphs) -> None:
     """PDFium puts a space after every letter of letter-spaced text. The gaps show the words."""
     gaps = [0.0, *((b[1] - a[2]) / max(a[3].size, b[3].size) for a, b in pairwise(pieces))]
     for short, group in groupby(range(len(pieces)), key=lambda at: len(pieces[at][0]) <= 2):
@@ -54,7 +83,7 @@ def _close_tracking(pieces: list[Piece], spaces: list[bool], is_real_space: Real
         outer = [gaps[at] for at in range(1, len(pieces)) if spaces[at] and at not in inner]
         if tracking > (0.8 * median(outer) if outer else WIDEST_TRACKING):
             continue
-        real = {at for at in inner if is_real_space(pieces[at][4] - 1)}
+        real = {at for at in inner if glyphs.is_real_space(pieces[at][4] - 1)}
         trusted = real if 2 * len(real) < len(inner) else set()
         for at in inner:
             spaces[at] = at in trusted or gaps[at] > tracking + SPACE_OVER_TRACKING

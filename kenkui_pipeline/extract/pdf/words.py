@@ -27,10 +27,12 @@ Piece = tuple[str, float, float, Face, int, bool]
 RAISED_INK = 0.2  # ems above the baseline at which a digit's ink is a superscript's
 SLANT = 0.15  # shear at which an upright font is drawn as an italic
 ANGLE_TOLERANCE = 4  # degrees; the text layer of a skewed scan is still upright
+TRACKING_REACH = 10  # characters
 _ROW = re.compile(r"[^\r\n\ufffe]+\ufffe?")
 _SPACES = r" \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _WORD = re.compile(f"[^{_SPACES}]+")
 _ONE_WAY_WORD = re.compile(f"[{RIGHT_TO_LEFT}]+|[^{_SPACES}{RIGHT_TO_LEFT}]+")
+_LETTER_PAIR = re.compile(r"\w(?=\w)")
 _DIGITS = re.compile(r"[0-9]+")
 _SUPERSCRIPTS = re.compile(r"[⁰¹²³⁴-⁹]+")
 _CJK = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
@@ -92,6 +94,16 @@ class WordReader:
     def is_real_space(self, index: int) -> bool:
         """Whether the PDF itself has a space here, rather than PDFium's guess from a gap."""
         return self.text[index] == " " and calls.is_generated(self.page, index) == 0
+
+    def tracking(self, index: int) -> float:
+        """The usual gap between the letters near this place, in points."""
+        start = max(0, index - TRACKING_REACH)
+        line_start = max(start, self.text.rfind("\n", start, index))
+        gaps = sorted(
+            self.corners(pair.end())[0] - self.corners(pair.start())[2]
+            for pair in _LETTER_PAIR.finditer(self.text, line_start, index + TRACKING_REACH // 2)
+        )
+        return gaps[len(gaps) // 2] if gaps else 0.0
 
     def edges(self, start: int, end: int, angle: int = 0) -> tuple[float, float]:
         """Where these characters begin and end, along their own direction."""
