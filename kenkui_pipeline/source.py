@@ -12,6 +12,8 @@ from kenkui_pipeline.files import replacing
 from kenkui_pipeline.options import Limits
 
 HEADER_BYTES = 1024  # viewers accept this much before "%PDF-"
+SUFFIXES = (".pdf", ".epub")
+_ZIP = b"PK\x03\x04"
 
 
 def hash_file(path: Path) -> str:
@@ -19,15 +21,25 @@ def hash_file(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def format_of(path: Path) -> str:
+    """By content, not by name. Any archive goes to the EPUB reader, which says what it lacks."""
+    try:
+        with path.open("rb") as file:
+            return "epub" if file.read(len(_ZIP)) == _ZIP else "pdf"
+    except OSError:  # a stored result outlives its file
+        return "epub" if path.suffix.lower() == ".epub" else "pdf"
+
+
 @dataclass(frozen=True)
 class Source:
     path: Path
     hash: str
     size: int
+    format: str = ""  # "pdf" or "epub"; empty if the file was not opened
 
     @classmethod
     def of(cls, path: Path) -> Source:
-        return cls(path.absolute(), hash_file(path), path.stat().st_size)
+        return cls(path.absolute(), hash_file(path), path.stat().st_size, format_of(path))
 
     def snapshot(self, target: Path, limits: Limits) -> Path:
         """Copy the file to `target`, unless a sound copy is already there."""
@@ -40,6 +52,12 @@ class Source:
                 raise SourceChangedError(f"{self.path} changed while it was read. Run again.")
         return target
 
+    def check_unchanged(self) -> None:
+        if not self.path.is_file() or hash_file(self.path) != self.hash:
+            raise SourceChangedError(
+                f"{self.path} has changed since it was read. Prepare it again."
+            )
+
     def _check_content(self, limits: Limits) -> None:
         if not self.size:
             raise UnreadableBookError("malformed", "The file is empty.")
@@ -47,10 +65,13 @@ class Source:
             message = f"The file has {self.size:,} bytes; the limit is {limits.max_bytes:,}."
             raise UnreadableBookError("too_large", message)
         with self.path.open("rb") as file:
-            if b"%PDF-" not in file.read(HEADER_BYTES):
-                raise UnreadableBookError("malformed", "The file is not a PDF, whatever its name.")
+            header = file.read(HEADER_BYTES)
+        if b"%PDF-" not in header and not header.startswith(_ZIP):
+            self.check_unchanged()
+            message = "The file is not a PDF or an EPUB, whatever its name."
+            raise UnreadableBookError("malformed", message)
 
 
 def is_book(path: Path) -> bool:
     """Whether a file found in a folder is meant as a book."""
-    return path.suffix.lower() == ".pdf" and not path.name.startswith(".") and path.is_file()
+    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()

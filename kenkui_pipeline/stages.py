@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
+import shutil
+import tempfile
 import time
 import uuid
+import weakref
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -20,7 +23,7 @@ from kenkui_pipeline.extract.stages import EVIDENCE_STAGES
 from kenkui_pipeline.options import Options
 from kenkui_pipeline.progress import Control
 from kenkui_pipeline.quality.gates import gate_table, gates_for, run_gates
-from kenkui_pipeline.source import Source
+from kenkui_pipeline.source import Source, format_of
 from kenkui_pipeline.store import catalog, records
 from kenkui_pipeline.store.entries import FORMAT_VERSION, Entry, Store
 from kenkui_pipeline.store.rows import Tables
@@ -30,12 +33,33 @@ from kenkui_steps.evidence import Evidence
 from kenkui_steps.hashing import digest
 from kenkui_steps.narration import narration_of
 from kenkui_steps.recipe import Recipe
+from kenkui_steps.step import Step
 
 NARRATION, GATES = "narration", "gates"
 # Raise when the profile, the first blocks or the assembly of chapters can give another result.
 DOCUMENT_VERSION = 1
 
 Made = tuple[Tables, dict[str, Any]]
+
+
+class _Adapter(NamedTuple):
+    """All that depends on the source's format."""
+
+    readers: tuple[EvidenceStage, ...]
+    first_document: Callable[[Evidence, str | None], Document]
+    adapt: Callable[[Step], Step]
+    version: object
+
+
+def _adapter_for(source_format: str) -> _Adapter:
+    if source_format == "pdf":
+        return _Adapter(tuple(EVIDENCE_STAGES), Document.of, lambda step: step, DOCUMENT_VERSION)
+    from kenkui_pipeline.extract.epub.stage import epub_stage
+    from kenkui_steps.markup import blocks, steps
+
+    readers = (epub_stage(EVIDENCE_STAGES[0]),)
+    versions = (DOCUMENT_VERSION, blocks.VERSION)
+    return _Adapter(readers, blocks.document_of, steps.for_markup, versions)
 
 
 class BookRun:
@@ -57,17 +81,23 @@ class BookRun:
         self._entries: dict[str, Entry] = {}
         self._evidence: list[Evidence] = []
         self._latest: tuple[int, Document] | None = None  # after so many steps
+        self._unrepeatable: set[str] = set()  # the stages from the first uncacheable step on
 
+        snapshot = store.snapshot_path(source.hash)
+        self.format = source.format or format_of(snapshot if snapshot.exists() else source.path)
+        self._adapter = _adapter_for(self.format)
         key = digest(FORMAT_VERSION, source.hash)
         self._readers: list[EvidenceStage] = []
-        for reader in EVIDENCE_STAGES:
+        for reader in self._adapter.readers:
             if (identity := reader.identity(self.options)) is not None:
                 key = self.keys[reader.name] = digest(key, reader.name, identity)
                 self._readers.append(reader)
-        key = digest(key, DOCUMENT_VERSION, self.options.language)
+        key = digest(key, self._adapter.version, self.options.language)
         for step in self.steps:
             unrepeatable = "" if step.cacheable else uuid.uuid4().hex
             key = self.keys[step.id] = digest(key, step.identity, unrepeatable)
+            if unrepeatable or self._unrepeatable:
+                self._unrepeatable |= {step.id, NARRATION, GATES}
         key = self.keys[NARRATION] = digest(key, NARRATION)
         self.keys[GATES] = digest(key, self.gates)
 
@@ -112,7 +142,7 @@ class BookRun:
         steps = self.steps
         count = [step.id for step in steps].index(after) + 1 if after else len(steps)
         if not self._latest or self._latest[0] > count:
-            self._latest = 0, Document.of(self.evidence(), self.options.language)
+            self._latest = 0, self._adapter.first_document(self.evidence(), self.options.language)
         done, document = self._latest
         stored: list[Entry] = []
         while done < count and (found := self.find(steps[done].id)):
@@ -126,6 +156,13 @@ class BookRun:
         self._latest = count, document
         return document
 
+    @cached_property
+    def _passing_store(self) -> Store:
+        """For results that no later run can find again. It goes when this run does."""
+        folder = Path(tempfile.mkdtemp(prefix="kenkui-pdf-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return Store(folder)
+
     def _publish(self, stage: str, make: Callable[[], Made]) -> Entry:
         import psutil  # a cached book never pays for this import
 
@@ -134,7 +171,8 @@ class BookRun:
         self.control.check()
         facts["seconds"] = round(time.perf_counter() - started, 4)
         facts["memory"] = psutil.Process().memory_info().rss
-        entry = self.store.publish(self.source.hash, stage, self.keys[stage], tables, facts)
+        store = self._passing_store if stage in self._unrepeatable else self.store
+        entry = store.publish(self.source.hash, stage, self.keys[stage], tables, facts)
         self._entries[stage] = entry
         return entry
 
@@ -175,7 +213,7 @@ class BookRun:
 
         def apply() -> Made:
             nonlocal after
-            after = run_step(step, before)
+            after = run_step(self._adapter.adapt(step), before)
             edits, issues = after.edits[len(before.edits) :], after.issues[len(before.issues) :]
             tables = {
                 "blocks": records.step_block_table(after.blocks),

@@ -1,0 +1,47 @@
+"""The first and only evidence stage of an EPUB."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kenkui_pipeline.extract import native
+from kenkui_pipeline.extract.job import EvidenceStage, Job
+from kenkui_pipeline.extract.worker import run_tasks
+from kenkui_pipeline.options import Options
+from kenkui_pipeline.store import schemas
+from kenkui_pipeline.store.rows import Tables
+
+VERSION = 1  # raise it whenever the same EPUB can give other records
+
+
+def identity(options: Options) -> dict[str, Any]:
+    return {"format": "epub", "version": VERSION, "pages": options.pages}
+
+
+def read_book(job: Job) -> Tables:
+    limits = job.options.limits
+    call = {
+        "path": str(job.snapshot),
+        "pages": job.options.pages,
+        "max_files": limits.max_pages,
+        "max_expanded": limits.max_characters,
+    }
+    tables: Tables = {}
+    task = "kenkui_pipeline.extract.epub.task:read_epub"
+    for message in run_tasks(task, [call], limits, job.control):
+        if message.tables:
+            tables = message.tables
+        else:
+            job.control.report("extraction", int(message.data["done"]), int(message.data["total"]))
+    return native.checked(
+        tables,
+        metadata=schemas.METADATA,
+        outline=schemas.OUTLINE,
+        pages=schemas.PAGES,
+        lines=schemas.LINES,
+    )
+
+
+def epub_stage(first: EvidenceStage) -> EvidenceStage:
+    """It takes the name of a PDF's first stage, so that both kinds share one asset graph."""
+    return first._replace(identity=identity, run=read_book)

@@ -1,0 +1,55 @@
+"""How markup is kept as evidence.
+
+A page is one file of the book, and a line is one line of a paragraph as its author broke it. There
+is no geometry. `Line.tag` is a path of roles, numbered throughout the book and ending in the
+paragraph: "Sect#3/Note#41/P#42". `Run.font` is the role of a stretch of text, if it has one.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from kenkui_steps.evidence import Line
+
+
+class Role(StrEnum):
+    SECTION = "Sect"  # numbered by its entry in the outline, from 1
+    FRONT = "Front"
+    BACK = "Back"
+    PART = "Part"
+    BREAK = "Break"  # a rule stands before this paragraph
+    CONTENTS = "TOC"
+    INDEX = "Index"
+    BIBLIOGRAPHY = "Bibliography"
+    COPYRIGHT = "Copyright"
+    NOTES = "Notes"  # a section of notes, with its headings
+    NOTE = "Note"
+    CAPTION = "Caption"
+    FIGURE = "Figure"
+    FORMULA = "Formula"
+    TABLE = "Table"
+    ROW = "TR"
+    CELL = "TD"
+    ITEM = "LI"
+    HEADINGS = "HGroup"
+    PARAGRAPH = "P"
+    HEADING = "H"  # followed by its level: "H2#7"
+    # Of runs.
+    REFERENCE = "Reference"  # numbered by its note; inside that note it is the note's own label
+    PAGE_NUMBER = "PageNumber"
+    HIDDEN = "Hidden"
+
+
+def number_in(path: str, role: str) -> int:
+    """The number of the innermost such role in a tag; 0 if there is none."""
+    _, found, rest = f"/{path}".rpartition(f"/{role}#")
+    return int(rest.partition("/")[0]) if found else 0
+
+
+def paragraph_of(line: Line) -> str:
+    return line.tag.rpartition("/")[2]
+
+
+def heading_level(line: Line) -> int:
+    paragraph = paragraph_of(line)
+    return int(paragraph[1]) if paragraph.startswith(Role.HEADING) else 0
