@@ -42,7 +42,8 @@ def _label(words: str, number: str = _NUMBER) -> re.Pattern[str]:
     )
 
 
-CHAPTER_LABEL = _label(_CHAPTER, rf"(?<=[\s.]){_NUMBER}|\d{{1,3}}")
+_MISPRINTED_ROMAN = "(?-i:[IVXLC][IVXLCl1]{1,7})"
+CHAPTER_LABEL = _label(_CHAPTER, rf"(?<=[\s.])(?:{_NUMBER}|{_MISPRINTED_ROMAN})|\d{{1,3}}")
 PART_LABEL = _label(_PART, rf"(?<=\s){_NUMBER}")
 APPENDIX_LABEL = _label(_APPENDIX, rf"(?<=\s)(?:{_NUMBER}|[A-Z])")
 BARE_NUMBER = re.compile(rf"[\[(—–\-§ ]*(?:\d{{1,3}}|{ROMAN}|(?i:{_NUMBER_WORD}))[\])—–\-. ]*")

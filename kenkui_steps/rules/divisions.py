@@ -146,7 +146,11 @@ def _with_peers(
     first = chapters[0].start if chapters else 0
     known = set(chapters)
 
+    ends = {heading.end for heading in chapters}
+
     def is_peer(heading: Heading) -> bool:
+        if heading.start in ends and not heading.opens_page:
+            return False  # a subtitle
         named = heading.label == "appendix" or (
             len(heading.text) < 60
             and bool(FRONT_MATTER.match(heading.text) or BACK_MATTER.match(heading.text))

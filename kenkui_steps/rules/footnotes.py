@@ -54,7 +54,18 @@ def find_footnotes(document: Document, pages: Mapping[int, list[Column]]) -> lis
             start = foot.small
         if start is not None:
             _collect(foot, start, previous, notes)
+            notes[-1].rows += _small_print_below(foot, pages[page.number])
     return notes
+
+
+def _small_print_below(foot: _Foot, columns: list[Column]) -> list[Row]:
+    """Notes under one column may go on across the whole page."""
+    last = foot.rows[-1]
+    for rows, _ in columns:
+        close = 0 < rows[0].baseline - last.baseline < 1.5 * foot.body.leading
+        if close and rows[0].x0 < last.x1 and all(foot.body.is_smaller(row.size) for row in rows):
+            return [] if any(map(label_of, rows)) else rows
+    return []
 
 
 def _ends_page(column: Column, columns: list[Column]) -> bool:

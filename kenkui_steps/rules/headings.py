@@ -19,7 +19,7 @@ from kenkui_steps.wording import (
     letters,
 )
 
-MAX_CHARACTERS, MAX_LINES = 260, 7
+MAX_CHARACTERS, MAX_LINES = 300, 12
 MAX_PLAIN_CHARACTERS = 90  # of a heading that is in the body's own type
 SPACE_ABOVE = 1.4  # leadings
 TITLE_REACH = 7.0  # leadings between a chapter's number and its title

@@ -8,16 +8,19 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from kenkui_steps.document import Document
 from kenkui_steps.language import primary
 from kenkui_steps.lexicon import frequency, has_lexicon
 
 # A book that hyphenates breaks many words that it elsewhere prints whole.
 MIN_SOFT_SHARE = 0.15
 MIN_BREAKS_TO_JUDGE = 6
+MIN_BROKEN_SHARE = 0.004  # of the lines
 # Occurrences per million words.
 A_WORD = 0.5  # fragments and misspellings are rarer
 RARE_CLOSED_FORM = 0.03
 _LAST_WORD, _FIRST_WORD = re.compile(r"[^\W\d_]+$"), re.compile(r"[^\W\d_]+")
+_TYPED_DASH = re.compile(r"\w- \w{4}")
 _CONJUNCTIONS = {
     "en": {"and", "or", "to", "nor"},
     "de": {"und", "oder", "bzw", "sowie", "bis", "als", "noch"},
@@ -39,11 +42,10 @@ _NUMBER = re.compile(
 
 
 class HyphenJudge:
-    def __init__(
-        self, vocabulary: Counter[str], language: str, breaks: Sequence[tuple[str, str]]
-    ) -> None:
+    def __init__(self, document: Document, breaks: Sequence[tuple[str, str]]) -> None:
         """`breaks` holds the two halves of every broken word, without the hyphen."""
-        self._words, self._language, self._breaks = vocabulary, primary(language), breaks
+        self._words, self._language = document.profile.vocabulary, primary(document.language)
+        self._blocks, self._breaks = document.blocks, breaks
 
     def is_suspended(self, head: str, tail: str) -> bool:
         """As in "pre- and post-war": the hyphen stays, and so does the space."""
@@ -54,6 +56,12 @@ class HyphenJudge:
             and not self._words[first + second]
             and not frequency(first + second, self._language) > RARE_CLOSED_FORM
         )
+
+    def is_dash(self, head: str, tail: str) -> bool:
+        """Typists put a hyphen and a space for a dash. A book that does so does it in mid-line."""
+        if self._hyphenates or any(self._counts(*_halves(head, tail))):
+            return False
+        return self._typed_dashes > max(MIN_BREAKS_TO_JUDGE, len(self._breaks))
 
     def is_soft(self, head: str, tail: str) -> bool:
         first, second = _halves(head, tail)
@@ -112,10 +120,13 @@ class HyphenJudge:
             and (self._words[a + b] > 0 or not (self._words[a] or self._words[b]))
             for a, b in halves
         )
-        few = len(halves) < MIN_BREAKS_TO_JUDGE
-        return few or soft > (2 if has_lexicon(self._language) else 1) * MIN_SOFT_SHARE * len(
-            halves
-        )
+        if len(halves) < MIN_BREAKS_TO_JUDGE:
+            return len(halves) > MIN_BROKEN_SHARE * len(self._blocks)
+        return soft > (2 if has_lexicon(self._language) else 1) * MIN_SOFT_SHARE * len(halves)
+
+    @cached_property
+    def _typed_dashes(self) -> int:
+        return sum(bool(_TYPED_DASH.search(b.text)) for b in self._blocks if "- " in b.text)
 
     @cached_property
     def _pairs(self) -> Counter[tuple[str, str]]:

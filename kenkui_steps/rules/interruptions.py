@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kenkui_steps.document import Block, Kind
 from kenkui_steps.evidence import Box, Line
+from kenkui_steps.rules.figures import figure_boxes
 from kenkui_steps.rules.seams import INDENT, Setting, ends_short, extra_space, same_type
 from kenkui_steps.splicing import join
 from kenkui_steps.wording import ends_sentence, may_end_paragraph
@@ -58,7 +59,8 @@ def _resumption(paragraphs: list[Built], at: int) -> int | None:
                     unindented and alike and not between[-1].last.display
                 ):
                     return ahead
-            if first.line.font == last.line.font:
+            on_plate = first.page.number > last.page.number and _is_illustrated(paragraphs[ahead])
+            if first.line.font == last.line.font and not on_plate:
                 break
     return None
 
@@ -67,15 +69,19 @@ def _floats(above: Setting, between: list[Built], below: Setting) -> bool:
     """A quotation is part of its sentence. A float has a frame, a picture or a face of its own."""
     if any(each.first.line.font != above.line.font and each.first.display for each in between):
         return True
-    for _, first, last in between:
-        page, reach = first.page, FLOAT_REACH * first.leading
-        top, bottom = first.line.top - reach, last.line.bottom + reach
-        if any(b.top < bottom and top < b.bottom for b in (*page.images, *page.drawings)):
-            return True
+    if any(map(_is_illustrated, between)):
+        return True
     quoted = (
         between[0].block.kind == Kind.VERSE or between[0].first.inset > between[0].first.line.size
     )
     return above.column != below.column and not quoted
+
+
+def _is_illustrated(paragraph: Built) -> bool:
+    _, first, last = paragraph
+    reach = FLOAT_REACH * first.leading
+    top, bottom = first.line.top - reach, last.line.bottom + reach
+    return any(b.top < bottom and top < b.bottom for b in figure_boxes(first.page, first.body))
 
 
 def with_scene_breaks(paragraphs: list[Built]) -> list[Block]:

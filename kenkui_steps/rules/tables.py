@@ -18,6 +18,7 @@ MAX_PLAIN_ROWS = 3  # in a row, between two rows of cells
 NUMERIC_SHARE = 0.6  # of the rows
 PROSE_CELL = 25  # words; a table of such cells only lays prose out
 RULE_WIDTH = 0.25  # of the measure
+HEAD_REACH = 1.5  # leadings
 NOTE_SIZE = 0.9  # of the body's
 _CELL = re.compile(r"TR#(\d+)/T[DH]#(\d+)")
 _FIGURE = re.compile(r"[^\w]*\d[\d\W]*(?:\w{1,3}\.?)?|[—–-]+|\.{2,}|…")
@@ -32,7 +33,24 @@ def find_tables(page: Page, columns: list[Column], body: Body) -> list[list[Bloc
         if fresh := [block for block in table if id(block) not in taken]:
             tables.append(fresh)
             taken.update(map(id, fresh))
+    for table in tables:
+        table[:0] = _head_of(table, [block for block in blocks if id(block) not in taken], body)
+        taken.update(map(id, table))
     return tables
+
+
+def _head_of(table: list[Block], blocks: list[Block], body: Body) -> list[Block]:
+    """A row of cells just over the first rule."""
+    frame = Box.around(block.line for block in table)
+    above = [
+        block
+        for block in blocks
+        if 0 < frame.top - block.line.baseline < HEAD_REACH * body.leading
+        and frame.x0 - 2 * body.size < block.line.x0 < frame.x1
+    ]
+    rows = from_the_top(above)
+    celled = bool(rows) and _cells(rows[-1]) > 1 and not any(map(_is_worded, rows[-1].blocks))
+    return rows[-1].blocks if celled else []
 
 
 def _declared(blocks: list[Block]) -> list[list[Block]]:

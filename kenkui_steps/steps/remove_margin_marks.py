@@ -125,9 +125,9 @@ def _counting(numbers: list[Line]) -> list[Line]:
 def _is_ornament(row: Row, margins: Margins) -> bool:
     if row.line.style & Style.MONOSPACE:
         return False
-    if row.text[0].isalnum():
-        return len(row.text) < 80 and bool(_ORNAMENT_FONT.search(row.line.font))
-    if not _ORNAMENT.fullmatch(row.text) or _ELLIPSIS.fullmatch(row.text):
+    if _ORNAMENT_FONT.search(row.line.font):
+        return True
+    if row.text[0].isalnum() or not _ORNAMENT.fullmatch(row.text) or _ELLIPSIS.fullmatch(row.text):
         return False
     starred = len(row.text) >= 3 and set(row.text) <= set("*∗⁎ ")
     return starred or is_centred(row.x0, row.x1, margins, 1.5 * row.size)

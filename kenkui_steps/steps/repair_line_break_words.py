@@ -38,8 +38,12 @@ def repair_line_break_words(document: Document) -> Document:
         at: (blocks[at].text.rpartition(" ")[2][:-1], blocks[to].text.partition(" ")[0])
         for at, to in continued.items()
     }
-    judge = HyphenJudge(document.profile.vocabulary, document.language, list(halves.values()))
-    continued = {at: to for at, to in continued.items() if not judge.is_suspended(*halves[at])}
+    judge = HyphenJudge(document, list(halves.values()))
+    continued = {
+        at: to
+        for at, to in continued.items()
+        if not judge.is_suspended(*halves[at]) and not judge.is_dash(*halves[at])
+    }
     taken = set(continued.values())
     repaired, edits = [], []
     for at, block in enumerate(blocks):

@@ -110,7 +110,20 @@ def _bands(blocks: list[Block], gutter: float, em: float) -> list[list[Block]]:
             for other in crossing
         )
 
-    return [list(band) for _, band in groupby(blocks, crossed)]
+    bands = [list(band) for _, band in groupby(blocks, crossed)]
+    for band, below in pairwise(bands):
+        if not crossed(band[0]) and _heads(band, below[0].line):
+            below.insert(0, band.pop())
+    return bands
+
+
+def _heads(band: list[Block], below: Line) -> bool:
+    """Whether the band's last line stands under both its columns, as the heading of what follows."""
+    *others, last = (block.line for block in band)
+    if not others:
+        return False
+    space = last.top - max(line.bottom for line in others)
+    return space > max(0.5 * last.size, below.top - last.bottom)
 
 
 def _ends_paragraph_of(line: Line, above: Line) -> bool:

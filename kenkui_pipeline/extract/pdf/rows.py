@@ -19,6 +19,7 @@ LOOSEST_SPACE = 4.0  # no justified line stretches one space further
 NEIGHBOUR = 1.9  # the next baseline up or down
 OVERPRINT = 0.15
 DROP_CAP_RATIO = 1.8
+MAX_EM_RATIO = 1.5  # beside small type, a gutter is narrow in the ems of a large heading
 
 
 class Row:
@@ -65,9 +66,10 @@ def _drawn_together(pieces: list[Piece]) -> list[list[Piece]]:
             if level and piece[0] == last[0] and _overprints(piece, last):
                 continue
             widest = WIDE_GAP if large < 1.1 * small else MARGIN_GAP
+            em = min(large, MAX_EM_RATIO * small)
             initial = large > DROP_CAP_RATIO * small and other.size == large and len(group) == 1
             if face.angle == other.angle and (
-                face.angle % 90 or (level and not initial and -BACKSTEP < gap / large < widest)
+                face.angle % 90 or (level and not initial and -BACKSTEP * large < gap < widest * em)
             ):
                 group.append(piece)
                 continue
@@ -145,10 +147,10 @@ def _is_margin(left: Row, right: Row, neighbours: list[list[Row]]) -> bool:
 
 def _one_line(left: Row, right: Row, band: list[Row], neighbours: list[list[Row]]) -> bool:
     small, large = sorted((left.size, right.size))
-    gap = (right.x0 - left.x1) / large
-    if gap < -BACKSTEP or (
-        large > DROP_CAP_RATIO * small and left.size == large and len(left.pieces) == 1
-    ):
+    em = min(large, MAX_EM_RATIO * small)
+    gap = (right.x0 - left.x1) / em
+    initial = left.size > DROP_CAP_RATIO * small and len(left.pieces) == 1
+    if initial or gap * em < -BACKSTEP * large:
         return False
     if gap < CLOSE_GAP:
         return gap < MARGIN_GAP or large < 1.1 * small or not _is_margin(left, right, neighbours)
@@ -163,4 +165,4 @@ def _one_line(left: Row, right: Row, band: list[Row], neighbours: list[list[Row]
     spaces = [b[1] - a[2] for row in band for a, b in pairwise(row.pieces) if b[5]]
     if not spaces:  # single words far apart: a loose line if text runs beside it, else cells
         return any(crossed)
-    return gap * large < (3 if any(crossed) else 1.5) * median(spaces)
+    return gap * em < (3 if any(crossed) else 1.5) * median(spaces)
