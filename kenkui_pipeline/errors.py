@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Literal
 
-from kenkui_steps.errors import KenkuiError
+from kenkui_steps.errors import KenkuiError as KenkuiError
+from kenkui_steps.errors import RecipeError as RecipeError
+from kenkui_steps.errors import StepError as StepError
+from kenkui_steps.errors import UsageError as UsageError
 
 DeadReason = Literal["malformed", "encrypted", "timeout", "crashed", "too_large"]
 
@@ -18,6 +22,34 @@ class UnreadableBookError(KenkuiError):
         super().__init__(message)
         self.reason = reason
         self.cached = cached
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # So that it can cross from a process of the caller's own pool.
+        return partial(type(self), cached=self.cached), (self.reason, str(self))
+
+
+class BlockedError(KenkuiError):
+    """A gate failed, so the narration is neither written nor spoken."""
+
+    code = "blocked"
+
+
+class NotPreparedError(UsageError):
+    code = "not_prepared"
+
+
+class SelectionError(UsageError):
+    code = "invalid_selection"
+
+
+class FileError(KenkuiError, OSError):
+    """A file is missing, or the system will not read or write it."""
+
+    code = "file_error"
+
+
+class SpeechError(KenkuiError):
+    code = "speech_failed"
 
 
 class MissingDependencyError(KenkuiError):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from kenkui_pipeline.errors import BlockedError
 from kenkui_pipeline.options import Options
 from kenkui_pipeline.quality.gates import GateResult, read_gate_results
 from kenkui_pipeline.recipes import remember_recipe
@@ -44,6 +45,10 @@ class PreparedBook:
     @property
     def identity(self) -> str:
         return digest(self.run.request_key, self.output_digest)
+
+    def check_ready(self) -> None:
+        if self.status == "blocked":
+            raise BlockedError(f"{self.run.source.path} is blocked. {self.reason}")
 
     @cached_property
     def narration(self) -> Narration:

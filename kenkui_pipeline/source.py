@@ -7,7 +7,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from kenkui_pipeline.errors import SourceChangedError, UnreadableBookError
+from kenkui_pipeline.errors import FileError, SourceChangedError, UnreadableBookError
 from kenkui_pipeline.files import replacing
 from kenkui_pipeline.options import Limits
 
@@ -39,6 +39,10 @@ class Source:
 
     @classmethod
     def of(cls, path: Path) -> Source:
+        if not path.is_file():  # reading a pipe or a device might never end
+            raise FileError(
+                f"{path} is not a file." if path.exists() else f"There is no file {path}."
+            )
         return cls(path.absolute(), hash_file(path), path.stat().st_size, format_of(path))
 
     def snapshot(self, target: Path, limits: Limits) -> Path:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from kenkui_pipeline.corrections import corrected_steps
-from kenkui_pipeline.errors import UnreadableBookError
+from kenkui_pipeline.errors import RecipeError, StepError, UnreadableBookError
 from kenkui_pipeline.extract.job import EvidenceStage, Job
 from kenkui_pipeline.extract.stages import EVIDENCE_STAGES
 from kenkui_pipeline.options import Options
@@ -94,6 +94,8 @@ class BookRun:
                 self._readers.append(reader)
         key = digest(key, self._adapter.version, self.options.language)
         for step in self.steps:
+            if step.id in (*self.keys, NARRATION, GATES):
+                raise RecipeError(f"A step cannot be called {step.id}: a stage is. Rename it.")
             unrepeatable = "" if step.cacheable else uuid.uuid4().hex
             key = self.keys[step.id] = digest(key, step.identity, unrepeatable)
             if unrepeatable or self._unrepeatable:
@@ -213,12 +215,16 @@ class BookRun:
 
         def apply() -> Made:
             nonlocal after
-            after = run_step(self._adapter.adapt(step), before)
-            edits, issues = after.edits[len(before.edits) :], after.issues[len(before.issues) :]
-            tables = {
-                "blocks": records.step_block_table(after.blocks),
-                **records.log_tables(edits, issues),
-            }
+            try:
+                after = run_step(self._adapter.adapt(step), before)
+                edits, issues = after.edits[len(before.edits) :], after.issues[len(before.issues) :]
+                tables = {
+                    "blocks": records.step_block_table(after.blocks),
+                    **records.log_tables(edits, issues),
+                }
+                "".join(_described(after).values()).encode()
+            except (ArithmeticError, AttributeError, TypeError, ValueError) as error:
+                raise StepError(f"Step {step.id} returned an invalid record: {error}") from error
             counts = {name: table.num_rows for name, table in tables.items()}
             return tables, {**counts, **_described(after), "identity": step.identity}
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from kenkui_pipeline.errors import MissingDependencyError
 from kenkui_steps.errors import UsageError
+from kenkui_steps.language import UNDETERMINED, primary
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 # Any other name in the repository can be downloaded too.
@@ -49,6 +50,22 @@ def find_voice(voice: str | Path, home: Path) -> Path:
             f"The voice {voice} is not installed. Run: kenkui-pdf models download {voice}"
         )
     raise _unknown(str(voice))
+
+
+def voice_for(language: str, home: Path) -> str:
+    """An installed voice that speaks the language; any, if the language is not known."""
+    installed = sorted(installed_voices(home), key=lambda name: name != DEFAULT_VOICE)
+    code, locale = primary(language), language.replace("-", "_").lower()
+    for prefix in ("",) if code == UNDETERMINED else (f"{locale}-", f"{code}_"):
+        for name in installed:
+            if name.lower().startswith(prefix):
+                return name
+    if code in ("en", UNDETERMINED):
+        return DEFAULT_VOICE
+    raise MissingDependencyError(
+        f"No installed voice speaks the book's language ({language}). Choose one at "
+        f"huggingface.co/{REPOSITORY} and run: kenkui-pdf models download NAME"
+    )
 
 
 def download_voice(name: str, home: Path) -> Path:
