@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from kenkui_pipeline.corrections import CorrectionsError
 from kenkui_pipeline.errors import SourceChangedError, UnreadableBookError
 from kenkui_pipeline.export.folders import check_writable
 from kenkui_pipeline.export.formats import ExportOptions, export_book
@@ -69,8 +70,8 @@ def prepare_file(file: Path, shared: bool, request: Request, control: Control) -
         outputs = export_book(book, request.folder, request.export, shared=shared)
     except UnreadableBookError as error:
         return Outcome(file, "dead", error.reason, str(error), error.cached)
-    except (StepError, SourceChangedError, OSError) as error:
-        # A passing fault, or a step's: the book is no dead letter, and the next run tries again.
+    except (StepError, CorrectionsError, SourceChangedError, OSError) as error:
+        # Not the file's own fault: the book is no dead letter, and the next run tries again.
         return Outcome(file, "blocked", str(error), str(error))
     facts = book.entry.facts
     return Outcome(

@@ -1,12 +1,154 @@
-"""A user's corrections to one book, as steps."""
+"""The corrections file that a user keeps beside a book."""
 
 from __future__ import annotations
 
+import os
+import re
+import tomllib
 from pathlib import Path
+from typing import Any
 
+from kenkui_pipeline.options import LAST_PAGE, parse_pages
+from kenkui_steps.corrections.entries import FACTS, Correction, Corrections
+from kenkui_steps.corrections.origins import significant
+from kenkui_steps.errors import UsageError
+from kenkui_steps.language import primary
 from kenkui_steps.step import Step
+
+SUFFIX = ".corrections.toml"
+_PLACE = ("page", "text", "occurrence")
+_PASSAGE = (*_PLACE, "through", "last_page")
+# The keys of each action. Actions are applied in this order, whatever their order in the file.
+KEYS = {
+    "keep": (*_PASSAGE, "pages"),
+    "split": _PLACE,
+    "join": _PLACE,
+    "chapter": (*_PASSAGE, "title", "heading", "level"),
+    "merge": _PLACE,
+    "skip": _PLACE,
+    "rename": (*_PLACE, "title"),
+    "drop": (*_PASSAGE, "pages"),
+    "replace": (*_PLACE, "pages", "with"),
+}
+_REQUIRED = {
+    "split": ("page", "text"),
+    "join": ("page", "text"),
+    "chapter": ("page",),
+    "merge": ("page",),
+    "skip": ("page",),
+    "rename": ("page", "title"),
+    "replace": ("text", "with"),
+}
+_COMPANIONS = {
+    "through": ("text",),
+    "last_page": ("through",),
+    "occurrence": ("page", "text"),
+    "heading": ("text",),
+}
+_OCCURRENCE = re.compile(r"([1-9][0-9]*)(?: of ([1-9][0-9]*))?")
+
+
+class CorrectionsError(UsageError):
+    code = "invalid_corrections"
+
+
+def corrections_path(source: Path) -> Path:
+    return source.parent / (source.stem + SUFFIX)
+
+
+def read_corrections(source: Path) -> str:
+    """The file's text; empty if the book has none."""
+    path = corrections_path(source)
+    if not os.path.lexists(path):
+        return ""
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise CorrectionsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise CorrectionsError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def corrected_steps(steps: tuple[Step, ...], source: Path) -> tuple[Step, ...]:
     """The recipe's steps, with those that apply the corrections kept beside the source."""
-    return steps
+    if not (text := read_corrections(source)):
+        return steps
+    from kenkui_steps.corrections.steps import with_corrections
+
+    try:
+        return with_corrections(steps, parse_corrections(text))
+    except CorrectionsError as error:
+        raise CorrectionsError(f"{corrections_path(source)}: {error}") from error
+
+
+def parse_corrections(text: str) -> Corrections:
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise CorrectionsError(f"It is not valid TOML: {error}") from error
+    for key, value in document.items():
+        if key in FACTS and not isinstance(value, str):
+            raise CorrectionsError(f"Write the {key} as text in quotes.")
+        if key in KEYS and not (isinstance(value, list) and all(type(v) is dict for v in value)):
+            raise CorrectionsError(f"Start each {key} with a line [[{key}]], in double brackets.")
+        if key not in (*FACTS, *KEYS):
+            known = ", ".join((*FACTS, *(f"[[{action}]]" for action in KEYS)))
+            raise CorrectionsError(f"There is no correction {key!r}. There are: {known}.")
+    if not primary(document.get("language", "en")):
+        raise CorrectionsError(f"{document['language']!r} is not a language code such as pt-BR.")
+    entries = []
+    for action in KEYS:
+        for number, table in enumerate(document.get(action, ()), 1):
+            try:
+                entries.append(_entry(action, table))
+            except UsageError as error:
+                raise CorrectionsError(f"[[{action}]] number {number}: {error}") from error
+    facts = {name: " ".join(document[name].split()) for name in FACTS if name in document}
+    return Corrections(**facts, entries=tuple(dict.fromkeys(entries)))
+
+
+def _entry(action: str, table: dict[str, Any]) -> Correction:
+    for key in table:
+        if key not in KEYS[action]:
+            hint = f" The book's {key} goes at the top of the file." * (key in FACTS)
+            raise UsageError(f"It has no key {key!r}; it has {', '.join(KEYS[action])}.{hint}")
+    needed = (*_REQUIRED.get(action, ()), *(c for key in table for c in _COMPANIONS.get(key, ())))
+    for key in needed:
+        if key not in table:
+            raise UsageError(f"Add the key {key}.")
+    if action in ("keep", "drop") and "page" not in table and ("text" in table or not table):
+        raise UsageError('Give a page and its text, or pages = "3-5" alone.')
+    if "page" in table and "pages" in table:
+        raise UsageError("Give page or pages, not both.")
+    fields: dict[str, Any] = {}
+    for key, value in table.items():
+        fields |= _fields(key, value)
+    entry = Correction(action, **fields)
+    if 0 < entry.last_page < entry.page:
+        raise UsageError("Its last_page comes before its page.")
+    return entry
+
+
+def _fields(key: str, value: object) -> dict[str, object]:
+    if key == "pages":
+        return {key: parse_pages(str(value))}
+    if key == "occurrence":
+        match = _OCCURRENCE.fullmatch(str(value))
+        if not match or int(match[1]) > int(match[2] or match[1]):
+            raise UsageError('Write occurrence as 2, or as "2 of 3".')
+        return {key: int(match[1]), "matches": int(match[2] or 0)}
+    if key == "heading":
+        if not isinstance(value, bool):
+            raise UsageError("Write heading as true or false.")
+        return {key: value}
+    if key in ("page", "last_page", "level"):
+        if type(value) is not int or not 0 < value <= LAST_PAGE:
+            raise UsageError(f"Write {key} as a whole number above 0, without quotes.")
+        return {key: value}
+    if not isinstance(value, str):
+        raise UsageError(f"Write {key} as text in quotes.")
+    if not significant(value):
+        raise UsageError(
+            f"Its {key} is empty." + " Use [[drop]] to remove words." * (key == "with")
+        )
+    return {"replacement" if key == "with" else key: " ".join(value.split())}

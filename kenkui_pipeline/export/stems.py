@@ -9,8 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-
-from filelock import FileLock
+from typing import Any
 
 from kenkui_pipeline.export.formats import FORMATS
 from kenkui_pipeline.files import write_atomically
@@ -40,14 +39,16 @@ def own_stem(folder: Path, source: Source, *, shared: bool = False) -> Iterator[
     """
     plain, place = _stem(source.path), _place(source.path, folder)
     marked = f"{plain}-{digest(place)[:8]}"
-    (folder / OWNERS).mkdir(parents=True, exist_ok=True)
-    with FileLock(_record(folder, plain).with_suffix(".lock")):
-        stem = next((s for s in (marked, plain) if _owns(folder, s, source, place)), "")
-        if not stem:
-            contested = shared or _key(plain).endswith(_TAKEN_ENDINGS) or _in_use(folder, plain)
-            stem = marked if contested else plain
-        write_atomically(_record(folder, stem), json.dumps({"file": place, "hash": source.hash}))
+    writing = json.dumps({"file": place, "hash": source.hash, "writing": True})
+    stem = next((each for each in (marked, plain) if _owns(folder, each, source, place)), "")
+    if not stem:
+        wanted = not shared and not _key(plain).endswith(_TAKEN_ENDINGS)
+        stem = plain if wanted and _take(folder, plain, writing) else marked
+    write_atomically(_record(folder, stem), writing)
+    try:
         yield stem
+    finally:
+        write_atomically(_record(folder, stem), json.dumps({"file": place, "hash": source.hash}))
 
 
 def _stem(file: Path) -> str:
@@ -73,18 +74,35 @@ def _record(folder: Path, stem: str) -> Path:
     return folder / OWNERS / digest(_key(stem))[:16]
 
 
+def _owner(folder: Path, stem: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(_record(folder, stem).read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
 def _owns(folder: Path, stem: str, source: Source, place: str) -> bool:
     """A source is the same after it is edited or after it is moved, but not after both."""
-    try:
-        owner = json.loads(_record(folder, stem).read_bytes())
-        moved = owner["hash"] == source.hash and not (folder / owner["file"]).exists()
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return False
-    return bool(moved or owner["file"] == place)
+    owner = _owner(folder, stem)
+    moved = owner.get("hash") == source.hash and not (folder / owner["file"]).exists()
+    return moved or owner.get("file") == place
 
 
-def _in_use(folder: Path, stem: str) -> bool:
-    """A name is free again once its outputs have been deleted."""
-    return _record(folder, stem).exists() and any(
-        _key(path.name).startswith(f"{_key(stem)}.") for path in folder.iterdir()
-    )
+def _take(folder: Path, stem: str, claim: str) -> bool:
+    """Takes a name that is new, or whose outputs have all been deleted."""
+    record = _record(folder, stem)
+    record.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(FileExistsError), record.open("x", encoding="ascii") as file:
+        file.write(claim)
+        return True
+    from filelock import FileLock  # slow to import, and seldom needed
+
+    with FileLock(record.with_suffix(".lock")):
+        owner = _owner(folder, stem)  # empty while another process is writing its claim
+        outputs = (
+            path for path in folder.iterdir() if _key(path.name).startswith(f"{_key(stem)}.")
+        )
+        free = bool(owner) and not owner.get("writing") and not any(outputs)
+        if free:
+            write_atomically(record, claim)
+        return free

@@ -1,0 +1,199 @@
+"""Corrections to the running text: split, join, drop and replace."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from kenkui_steps.corrections.anchors import UNSPACED_SCRIPTS, NoMatchError, find_passage, matches
+from kenkui_steps.corrections.draft import Draft, Position
+from kenkui_steps.corrections.entries import Correction
+from kenkui_steps.corrections.origins import HYPHENS, PAGE_SIZE
+from kenkui_steps.document import Action, Edit, Kind
+from kenkui_steps.lexicon import frequency
+from kenkui_steps.profile import WORD
+from kenkui_steps.wording import ends_sentence
+
+LONGEST_WORD = 80
+_PROSE = (Kind.PARAGRAPH, Kind.LINE)
+_BROKEN = re.compile(r"([^\W\d_]+)-$")
+_RUNS_ON = re.compile(rf"(?:\S—|\S-|[{UNSPACED_SCRIPTS}])$")
+_REST_OF_WORD = re.compile(rf"(?<=\S)[^\s{UNSPACED_SCRIPTS}]*")
+
+
+def extent(draft: Draft, correction: Correction) -> tuple[Position, Position] | None:
+    """Where its passage starts and ends in the narration. None if nothing of it is there."""
+    passage = find_passage(draft, correction)
+    heard = draft.heard(*sorted(passage))
+    if not heard:
+        return None
+    first = heard.get(passage.first, min(heard.values()))
+    last = heard.get(passage.last, max(heard.values()))
+    if last < first:
+        raise NoMatchError(f"“{correction.through}” does not follow its text.")
+    # No comparison counts hyphens, but those at its edges can belong to the passage: "- 12 -".
+    start, end, text = first.offset, last.offset + 1, draft.blocks[last.block].text
+    lead = draft.blocks[first.block].text[:start].rstrip(HYPHENS + " ")
+    rest = text[end:].lstrip(HYPHENS + " ")
+    if not lead or correction.text[0] in HYPHENS:
+        start = len(lead)
+    if not rest or (correction.through or correction.text)[-1] in HYPHENS:
+        end = len(text) - len(rest)
+    return first._replace(offset=start), last._replace(offset=end)
+
+
+def heard_extent(draft: Draft, correction: Correction) -> tuple[Position, Position]:
+    if found := extent(draft, correction):
+        return found
+    raise NoMatchError("its text is left out of the narration. Keep it too.")
+
+
+def split(draft: Draft, correction: Correction) -> None:
+    at, offset = heard_extent(draft, correction)[0]
+    lead = draft.blocks[at].text[:offset]
+    while lead and _opens(lead[-1]):  # a quotation mark goes with its words
+        lead = lead[:-1]
+    rest = draft.split(at, len(lead))
+    if rest > at and draft.blocks[rest].kind == Kind.HEADING:
+        draft.blocks[rest] = draft.blocks[rest]._replace(kind=Kind.PARAGRAPH, level=0)
+    draft.log(rest, Action.MARK, "split")
+
+
+def join(draft: Draft, correction: Correction) -> None:
+    at, offset = heard_extent(draft, correction)[0]
+    if not any(map(str.isalnum, draft.blocks[at].text[:offset])):  # else it is joined already
+        earlier = _previous(draft, at)
+        if earlier is None:
+            raise NoMatchError("no paragraph comes before its text.")
+        _join(draft, earlier, at)
+
+
+def drop(draft: Draft, correction: Correction) -> None:
+    if correction.text:
+        found = extent(draft, correction)
+        if found:
+            _cut(draft, *found)
+        return
+    ranges = correction.pages or ((correction.page, correction.page),)
+    if ranges[-1][0] not in draft.source.pages:
+        raise NoMatchError(f"the book has no page {ranges[-1][0]}.")
+    for first, last in ranges:
+        for at in reversed(draft.on_pages(first, last)):
+            text = draft.blocks[at].text
+            pages = [origin // PAGE_SIZE for origin in draft.origins(at)]
+            within = [offset for offset, page in enumerate(pages) if first <= page <= last]
+            before = within and any(page > 0 for page in pages[: within[0]])
+            after = within and any(page > 0 for page in pages[within[-1] + 1 :])
+            # A word that is broken across pages belongs to the first.
+            start = _word_end(text, within[0]) if before else 0
+            end = _word_end(text, within[-1] + 1) if after else len(text)
+            if text[start:end].strip():
+                _cut(draft, Position(at, start), Position(at, end), heal=False)
+
+
+def replace(draft: Draft, correction: Correction) -> None:
+    only = heard_extent(draft, correction)[0] if correction.occurrence else None
+    everywhere = not correction.page and not correction.pages
+    count = 0
+    for at, block in enumerate(draft.blocks):
+        if not everywhere and not any(correction.covers(line.page) for line in block.lines):
+            continue
+        limit = len(block.text)
+        for start, end in reversed(list(matches(correction.text, block.text, loosely=False))):
+            place = draft.part(at, start, end)
+            meant = only == (at, start) if only else everywhere or correction.covers(place.page)
+            if meant and end <= limit:
+                new, limit, count = correction.replacement, start, count + 1
+                edit = Edit.at(place, draft.step, Action.REPAIR, "replaced", place.text, new)
+                draft.edits.append(edit)
+                draft.splice(at, start, end, new)
+    if not count:
+        raise NoMatchError(f"its text is not in the narration{'' if everywhere else ' there'}.")
+
+
+def _cut(draft: Draft, start: Position, end: Position, *, heal: bool = True) -> None:
+    inside = start.block == end.block
+    head, tail = draft.blocks[start.block].text, draft.blocks[end.block].text
+    left, right = head[: start.offset], tail[end.offset :]
+    cut = head[start.offset : end.offset]
+    stop = draft.split(*end)
+    first = draft.split(*start)
+    stop += bool(left.strip())
+    opener = None
+    for at in range(first, stop):
+        opener = draft.blocks[at] if draft.blocks[at].opens else opener
+        if draft.blocks[at].text:
+            draft.log(at, Action.OMIT, "dropped", draft.blocks[at].text)
+    for _ in range(first, stop):
+        draft.remove(first)
+    following = draft.blocks[first] if first < len(draft.blocks) else None
+    if opener and following and not following.opens:
+        # The chapter goes on without its first words.
+        headed = opener.kind == Kind.HEADING
+        same = inside and bool(right.strip())
+        draft.blocks[first] = following._replace(
+            aside=0,
+            level=opener.level,
+            opens=opener.opens,
+            title=opener.title or (opener.text if headed and not same else ""),
+            narrate=opener.narrate,
+        )
+    elif inside and left.strip() and right.strip():
+        _join(draft, first - 1, first, _seam_of_cut(left, cut, right))
+    elif heal and following:
+        _heal(draft, first)
+
+
+def _seam_of_cut(left: str, cut: str, right: str) -> str:
+    gap = left[len(left.rstrip()) :] + cut[: -len(cut.lstrip())] + right[: -len(right.lstrip())]
+    closes = unicodedata.category(right[0]) in ("Po", "Pe", "Pf")
+    if not gap or closes or _opens(left[-1]):
+        return ""
+    return next(space for space in "\n\t " if space in gap + " ")
+
+
+def _heal(draft: Draft, gap: int) -> None:
+    """A sentence that the dropped text had interrupted runs on."""
+    earlier, later = _previous(draft, gap), draft.blocks[gap]
+    if earlier is None or later.opens or later.aside or not later.text[:1].islower():
+        return
+    block = draft.blocks[earlier]
+    if block.kind == later.kind and block.kind in _PROSE and not ends_sentence(block.text):
+        _join(draft, earlier, gap)
+
+
+def _previous(draft: Draft, at: int) -> int | None:
+    """The last block with text before this one, passing over notes if this is not one."""
+    blocks, aside = draft.blocks, draft.blocks[at].aside
+    earlier = reversed(range(at))
+    return next((n for n in earlier if blocks[n].text and (aside or not blocks[n].aside)), None)
+
+
+def _join(draft: Draft, earlier: int, later: int, seam: str | None = None) -> None:
+    place = draft.blocks[later]
+    draft.move(later, earlier + 1)
+    for at in range(later, earlier + 1, -1):
+        if not draft.blocks[at].text:
+            draft.remove(at)
+    left, right = draft.blocks[earlier], draft.blocks[earlier + 1]
+    head, tail = _BROKEN.search(left.text[-LONGEST_WORD:]), WORD.match(right.text)
+    if head and tail and tail[0].islower():
+        word, book = head[1] + tail[0], draft.document
+        if book.profile.vocabulary[word.lower()] or frequency(word.lower(), book.language):
+            draft.log(earlier + 1, Action.REPAIR, "broken word", f"{head[0]} {tail[0]}", word)
+            draft.splice(earlier, len(left.text) - 1, len(left.text), "")
+        seam = ""
+    elif seam is None:
+        draft.edits.append(Edit.at(place, draft.step, Action.JOIN, "joined"))
+        verse = left.kind == right.kind and left.kind in (Kind.VERSE, Kind.TABLE)
+        seam = "\n" if verse else "" if _RUNS_ON.search(left.text[-2:]) else " "
+    draft.join(earlier, seam)
+
+
+def _opens(character: str) -> bool:
+    return unicodedata.category(character) in ("Ps", "Pi") or character in "\"'¿¡"
+
+
+def _word_end(text: str, offset: int) -> int:
+    rest = _REST_OF_WORD.match(text, offset)
+    return rest.end() if rest else offset

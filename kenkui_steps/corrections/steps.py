@@ -1,0 +1,86 @@
+"""The two steps that apply corrections, and their places in a recipe."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from collections.abc import Callable
+
+from kenkui_steps.corrections import chapters, keeping, paragraphs
+from kenkui_steps.corrections.anchors import NoMatchError
+from kenkui_steps.corrections.draft import Draft
+from kenkui_steps.corrections.entries import FACTS, Correction, Corrections
+from kenkui_steps.document import Action, Document, Edit, Issue, Severity
+from kenkui_steps.evidence import Disposition
+from kenkui_steps.step import Step, step
+
+UNMATCHED = "correction_unmatched"
+# Kept lines return before these, to be joined into words and paragraphs like any others.
+_BUILDERS = ("repair_line_break_words", "reconstruct_paragraphs", "detect_chapters")
+_ACTIONS: dict[str, Callable[[Draft, Correction], None]] = {
+    "keep": keeping.keep,
+    "split": paragraphs.split,
+    "join": paragraphs.join,
+    "chapter": chapters.chapter,
+    "merge": chapters.merge,
+    "skip": chapters.skip,
+    "rename": chapters.rename,
+    "drop": paragraphs.drop,
+    "replace": paragraphs.replace,
+}
+
+
+def with_corrections(steps: tuple[Step, ...], corrections: Corrections) -> tuple[Step, ...]:
+    """Each step holds only what it needs, so that a change reruns as little as it can."""
+    kept = tuple(entry for entry in corrections.entries if entry.action == "keep")
+    early = Corrections(language=corrections.language, entries=kept)
+    at = next((at for at, each in enumerate(steps) if each.id in _BUILDERS), len(steps))
+    return (
+        *steps[:at],
+        *_if_any(correct_lines, early),
+        *steps[at:],
+        *_if_any(correct_text, corrections),
+    )
+
+
+def _if_any(correcting: Step, corrections: Corrections) -> list[Step]:
+    wanted = corrections != Corrections()
+    return [dataclasses.replace(correcting, settings=corrections)] if wanted else []
+
+
+@step(version=1, settings=Corrections())
+def correct_lines(document: Document, corrections: Corrections) -> Document:
+    """Brings back the lines that your corrections keep."""
+    draft = Draft(document, "correct_lines")
+    for entry in corrections.entries:
+        with contextlib.suppress(NoMatchError):  # correct_text tries again, and reports it
+            keeping.keep_lines(draft, entry, loose=True)
+    language = corrections.language or document.language
+    return dataclasses.replace(document, language=language).with_blocks(draft.blocks, draft.edits)
+
+
+@step(version=1, settings=Corrections())
+def correct_text(document: Document, corrections: Corrections) -> Document:
+    """Applies your corrections to words, paragraphs and chapters."""
+    draft = Draft(document, "correct_text")
+    issues = []
+    for entry in corrections.entries:
+        try:
+            _ACTIONS[entry.action](draft, entry)
+        except NoMatchError as error:
+            issues.append(_unmatched(draft, entry, str(error)))
+    facts = {n: value for n in FACTS if (value := getattr(corrections, n)) is not None}
+    draft.edits += (
+        Edit(draft.step, Action.MARK, f"{name} set", 0, 0, 0, 0, 0, "", "", value)
+        for name, value in facts.items()
+    )
+    return dataclasses.replace(document, **facts).with_blocks(draft.blocks, draft.edits, issues)
+
+
+def _unmatched(draft: Draft, entry: Correction, why: str) -> Issue:
+    page = draft.source.pages.get(entry.first_page)
+    severity = Severity.WARNING
+    if page and page.disposition == Disposition.SKIPPED:
+        severity, why = Severity.INFO, "its page is outside the pages asked for."
+    message = f"The correction {entry.label} was not applied: {why}"
+    return Issue(draft.step, UNMATCHED, severity, message, entry.first_page, entry.text)
