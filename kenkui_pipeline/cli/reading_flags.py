@@ -6,7 +6,7 @@ import argparse
 import dataclasses
 import os
 
-from kenkui_pipeline.options import MODES, Limits, Options, parse_pages
+from kenkui_pipeline.options import ENGINES, LOCAL_VISION, MODES, Limits, Options, parse_pages
 
 _LIMIT_HELP = {
     "timeout": "seconds that one page may take",
@@ -43,7 +43,28 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="processes to use; default: one for each core",
     )
+    _add_scan_flags(parser)
     add_limit_flags(parser)
+
+
+def _add_scan_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("scans")
+    group.add_argument("--ocr", choices=ENGINES, default=Options.ocr, help="default: %(default)s")
+    group.add_argument(
+        "--redo-ocr", action="store_true", help="read scans afresh though they have a text layer"
+    )
+    group.add_argument(
+        "--recover", choices=ENGINES, help="read doubtful pages again with this engine"
+    )
+    group.add_argument(
+        "--vision",
+        metavar=f"{LOCAL_VISION}|URL",
+        help="a vision model for pages that OCR cannot read; pages are sent to a URL",
+    )
+    group.add_argument("--vision-model", metavar="NAME", help="the model to ask for at that URL")
+    group.add_argument(
+        "--describe-pictures", action="store_true", help="narrate that model's descriptions"
+    )
 
 
 def add_limit_flags(parser: argparse.ArgumentParser) -> None:
@@ -72,4 +93,10 @@ def options_of(arguments: argparse.Namespace) -> Options:
         pages=parse_pages(arguments.pages) if arguments.pages else (),
         password=arguments.password,
         limits=limits_of(arguments),
+        ocr=arguments.ocr,
+        redo_ocr=arguments.redo_ocr,
+        recover=arguments.recover,
+        vision=arguments.vision,
+        vision_model=arguments.vision_model,
+        describe_pictures=arguments.describe_pictures,
     )

@@ -1,16 +1,50 @@
-"""Decides what a page holds, from its text and its graphics alone."""
+"""Decides what a page holds, from its text and its graphics alone.
+
+A page that it leaves unread goes on to OCR, which looks at the ink and has the last word.
+"""
 
 from __future__ import annotations
+
+import re
+from enum import StrEnum
 
 from kenkui_steps.evidence import Disposition, Page, Route, Style
 
 SCAN_COVERAGE = 0.7  # an image over this share of the page may be the page itself
+SMALL_SCAN_COVERAGE = 0.2  # on a page without text: a small book scanned on large paper
 OUTLINE_PATHS = 40  # so many curved paths without any text may be letters
 MAX_UNMAPPED_SHARE = 0.5  # beyond this share of unknown glyphs, the rest is chance
+STAMP_CHARACTERS = 250  # a library's stamp or a caption has fewer; a page of prose has more
+MIN_LAYER_WORD_SHARE = 0.5  # of a layer's tokens; a failed recognition is mostly signs and scraps
+LAYER_SAMPLE = 120  # tokens
+MIN_LAYER_SIZES = 12  # type comes in a few sizes; an engine's guesses come in many
+_TOKEN = re.compile(r"\W*(?:[^\W\d_]{2,}(?:\W+[^\W\d_]+)*|[AIaeoyàé]|\d[\d.,:/–-]*)[\W\d]*|\.+")
+
+
+class Content(StrEnum):
+    """What a page was found to hold."""
+
+    TEXT = "text"
+    BLANK = "blank"
+    PICTURE = "picture"
+    SCAN = "scan"
+    SCAN_WITH_TEXT = "scan_with_text"
+    SCAN_WITH_NOISE = "scan_with_noise"  # its text layer is no use
+    STAMPED_IMAGE = "stamped_image"  # a plate with its caption, or a scan with a stamp
+    OUTLINES = "outlines"
+    GARBLED = "garbled"
+    GARBLED_PROSE = "garbled_prose"
+    DAMAGED = "damaged"
+    ILLEGIBLE_PROSE = "illegible_prose"
+
+
+FOR_SECOND_READER = (Content.GARBLED, Content.GARBLED_PROSE, Content.DAMAGED)
 
 GARBLED = "No readable text: the font does not say which letters it draws."
-SCAN = "The page is an image with no text layer, and cannot be read without OCR."
-OUTLINES = "The page has no text layer: it may be drawn as outlines, which cannot be read."
+SCAN = "The page is an image and has no text layer."
+NOISY_LAYER = "The page is an image, and its text layer is not made of words."
+STAMPED_IMAGE = "The page is an image that may hold more than its few words of text."
+OUTLINES = "The page has no text layer: its words may be drawn as outlines."
 PICTURE = "The page is a picture with no text."
 
 
@@ -20,24 +54,65 @@ def is_garbled(characters: int, unmapped: int) -> bool:
 
 def routed(page: Page, *, garbled: bool, curves: int) -> Page:
     """The page with its disposition, route and reason."""
-    if garbled:
-        return without_text(page, Disposition.UNREAD, "garbled", GARBLED)
+    if page.lines and (garbled or page.images):
+        return _with_text(page, garbled)
+    if page.lines and curves >= 10 * OUTLINE_PATHS and _characters(page) < STAMP_CHARACTERS:
+        # Outlined prose often keeps its page number as text.
+        return page._replace(
+            disposition=Disposition.UNREAD, content=Content.OUTLINES, reason=OUTLINES
+        )
     if page.lines:
-        hidden = sum(len(line.text) for line in page.lines if line.style & Style.INVISIBLE)
-        if page.images and 2 * hidden > sum(len(line.text) for line in page.lines):
-            reason = "A scan with a layer of recognised text."
-            return page._replace(route=Route.OCR_LAYER, content="scan_with_text", reason=reason)
         return page
-    if page.image_coverage >= SCAN_COVERAGE:
-        return without_text(page, Disposition.UNREAD, "scan", SCAN)
-    if curves >= OUTLINE_PATHS:
-        return without_text(page, Disposition.UNREAD, "outlines", OUTLINES)
+    if page.image_coverage >= SMALL_SCAN_COVERAGE:
+        return without_text(page, Disposition.UNREAD, Content.SCAN, SCAN)
+    if curves >= OUTLINE_PATHS or (curves and page.drawing_coverage >= SMALL_SCAN_COVERAGE):
+        return without_text(page, Disposition.UNREAD, Content.OUTLINES, OUTLINES)
     if page.images or page.drawings:
-        return without_text(page, Disposition.PICTURE, "picture", PICTURE)
-    return without_text(page, Disposition.BLANK, "blank", "Nothing is drawn on the page.")
+        return without_text(page, Disposition.PICTURE, Content.PICTURE, PICTURE)
+    return without_text(page, Disposition.BLANK, Content.BLANK, "Nothing is drawn on the page.")
 
 
 def without_text(page: Page, disposition: Disposition, content: str, reason: str) -> Page:
     return page._replace(
         disposition=disposition, route=Route.NONE, content=content, reason=reason, lines=()
     )
+
+
+def _with_text(page: Page, garbled: bool) -> Page:
+    characters = _characters(page)
+    long = characters >= STAMP_CHARACTERS
+    if _is_layer(page, characters):
+        if garbled or (long and not _is_worded(page)):
+            return without_text(page, Disposition.UNREAD, Content.SCAN_WITH_NOISE, NOISY_LAYER)
+        reason = "A scan with a layer of recognised text."
+        return page._replace(route=Route.OCR_LAYER, content=Content.SCAN_WITH_TEXT, reason=reason)
+    if garbled:
+        content = Content.GARBLED_PROSE if long else Content.GARBLED
+        return without_text(page, Disposition.UNREAD, content, GARBLED)
+    if page.image_coverage >= SCAN_COVERAGE and not long:
+        return page._replace(
+            disposition=Disposition.UNREAD, content=Content.STAMPED_IMAGE, reason=STAMPED_IMAGE
+        )
+    return page
+
+
+def _characters(page: Page) -> int:
+    return sum(len(line.text) for line in page.lines)
+
+
+def _is_layer(page: Page, characters: int) -> bool:
+    """Recognised text is unpainted, or painted and then covered by the scan."""
+    hidden = sum(len(line.text) for line in page.lines if line.style & Style.INVISIBLE)
+    if page.images and 2 * hidden > characters:
+        return True
+    sizes = {run.size for line in page.lines for run in line.runs}
+    return page.image_coverage >= SCAN_COVERAGE and len(sizes) >= MIN_LAYER_SIZES
+
+
+def _is_worded(page: Page) -> bool:
+    text = " ".join([line.text for line in page.lines])
+    tokens = text.split()
+    sample = tokens[:: len(tokens) // LAYER_SAMPLE + 1]
+    # Scripts such as Chinese have words of one character.
+    words = sum(bool(_TOKEN.fullmatch(token)) or max(token) > "\u2e7f" for token in sample)
+    return words >= MIN_LAYER_WORD_SHARE * len(sample)

@@ -56,7 +56,7 @@ class PageReader:
         except pdfium.PdfiumError:
             reason = "The page is damaged, and could not be read."
             page = router.without_text(Page(number, 0, 0), Disposition.UNREAD, "damaged", reason)
-        if page.content in ("garbled", "damaged"):
+        if page.content in router.FOR_SECOND_READER:
             page = self._read_again(page)
         return page._replace(label=plain_label(self._document.get_page_label(number - 1)))
 

@@ -1,0 +1,133 @@
+"""The engines and models that read images: whether each is here, its version, how to get it."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from kenkui_pipeline.errors import MissingDependencyError
+from kenkui_pipeline.options import LOCAL_VISION
+
+LAYOUT = "layout"
+_LAYOUT_REPOSITORY = "docling-project/docling-layout-heron"
+VISION_REPOSITORY = "ibm-granite/granite-docling-258M"
+
+
+class Model(NamedTuple):
+    name: str
+    purpose: str
+    package: str  # the distribution that runs it; empty for a program
+    install: str  # how to get that
+    weights: str = ""  # its folder under `models_folder`, if they are a download of their own
+    fetch: Callable[[Path, str], None] | None = None  # into a folder, for a language
+
+    def version(self) -> str | None:
+        """None if it is not installed."""
+        if self.package:
+            with contextlib.suppress(metadata.PackageNotFoundError):
+                return metadata.version(self.package)
+        elif program := shutil.which(self.name):
+            said = subprocess.run([program, "--version"], capture_output=True, text=True)
+            return " ".join((said.stdout or said.stderr).split()[1:2])
+        return None
+
+    def folder(self, home: Path) -> Path:
+        return models_folder(home) / self.weights
+
+    def lack(self, home: Path) -> str:
+        """What the user has to do before it can run; empty if nothing."""
+        if self.version() is None:
+            return self.install
+        if self.weights and not any(self.folder(home).glob("*")):
+            return f"Run: kenkui-pdf models download {self.name}"
+        return ""
+
+    def require(self, home: Path) -> None:
+        if lack := self.lack(home):
+            raise MissingDependencyError(f"{self.name} ({self.purpose}) is not installed. {lack}")
+
+    def download(self, home: Path, language: str) -> None:
+        """Weights are moved into place only when all have come."""
+        if self.version() is None or not self.fetch:
+            self.require(home)
+            return
+        folder = self.folder(home)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+            draft = Path(scratch) / "weights"
+            if folder.exists():  # another language adds to them
+                shutil.copytree(folder, draft)
+            try:
+                self.fetch(draft, language)
+            except Exception as error:
+                cause = str(error).strip().partition("\n")[0]
+                raise MissingDependencyError(
+                    f"Cannot download {self.name}: {cause} "
+                    f"Check the network, or put its files in {folder}."
+                ) from error
+            if folder.exists():
+                folder.rename(Path(scratch) / "old")
+            draft.rename(folder)
+
+
+def models_folder(home: Path) -> Path:
+    return home / "models"
+
+
+def rapidocr_model(task: str) -> Path:
+    package = find_spec("rapidocr")  # importing it is slow, and only its files are wanted
+    if package and package.origin:
+        path = Path(package.origin).parent / "models" / f"PP-OCRv6_{task}_small.onnx"
+        if path.exists():
+            return path
+    raise MissingDependencyError(f"RapidOCR's models are missing. {MODELS['rapidocr'].install}")
+
+
+def _extra(name: str) -> str:
+    return f'In the project\'s folder, run: pip install ".[{name}]"'
+
+
+def _fetch_easyocr(folder: Path, language: str) -> None:
+    from kenkui_pipeline.extract.scan.engines.easy import reader
+
+    reader(language, folder, download=True)
+
+
+def _from_hub(name: str, purpose: str, repository: str) -> Model:
+    def fetch(folder: Path, _language: str) -> None:
+        from huggingface_hub import snapshot_download
+
+        snapshot_download(repository, local_dir=folder)
+
+    # Docling looks for a repository under this name.
+    return Model(name, purpose, "docling", _extra("layout"), repository.replace("/", "--"), fetch)
+
+
+MODELS = {
+    model.name: model
+    for model in (
+        Model(
+            "rapidocr",
+            "OCR, the default",
+            "rapidocr",
+            "Run: pip install --force-reinstall 'rapidocr==3.10.*'",
+        ),
+        Model(
+            "tesseract",
+            "OCR",
+            "",
+            "Install the program (Debian: apt install tesseract-ocr; macOS: brew install "
+            "tesseract) and put it on the PATH.",
+        ),
+        Model("easyocr", "OCR", "easyocr", _extra("easyocr"), "easyocr", _fetch_easyocr),
+        _from_hub(LAYOUT, "Docling's layout model", _LAYOUT_REPOSITORY),
+        _from_hub(LOCAL_VISION, "vision", VISION_REPOSITORY),
+    )
+}

@@ -1,0 +1,118 @@
+"""Has an engine read pages, and puts what it found in the place of their records."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+from kenkui_pipeline.extract import router
+from kenkui_pipeline.extract.job import Job
+from kenkui_pipeline.extract.models import MODELS
+from kenkui_pipeline.extract.native import checked
+from kenkui_pipeline.extract.page_cache import Reader, View, read_images
+from kenkui_pipeline.extract.protocol import Message
+from kenkui_pipeline.extract.router import Content
+from kenkui_pipeline.options import Engine, Options
+from kenkui_pipeline.store import records, schemas
+from kenkui_steps.evidence import Disposition, Page, Route
+from kenkui_steps.language import primary
+
+VERSION = 1  # raise it whenever the same image can give other records
+ENTRIES = "ocr_page"
+MAX_PLATE_SHARE = 0.2  # of a book's pages; with more images than this it may be a scan
+STAMP_MARGIN = 2.0  # a scan has at least this many times the text of its stamp
+_TEXTS = (Content.GARBLED, Content.GARBLED_PROSE)
+_TASK = "kenkui_pipeline.extract.scan.reading:read_page"
+ILLEGIBLE = (
+    "The page holds prose that {engine} could not read. Try another engine (--ocr) with the "
+    "book's --language, or a vision model (--vision), or leave the page out (--pages)."
+)
+
+
+class Recognition(NamedTuple):
+    page: Page  # as the book will have it
+    missed_rows: int = 0  # of ink that looks like prose and gave no text
+
+
+def engine_identity(engine: Engine, options: Options) -> dict[str, Any]:
+    # RapidOCR has one model for all of its languages.
+    language = "" if engine == "rapidocr" else primary(options.language or "")
+    release = MODELS[engine].version()
+    return {"version": VERSION, "engine": engine, "release": release, "language": language}
+
+
+def recognise(
+    job: Job, pages: Sequence[Page], engine: Engine, *, thorough: bool = False
+) -> list[Recognition]:
+    assert job.evidence
+    identity = engine_identity(engine, job.options)
+    book = job.evidence.pages
+    typeset = sum(page.content == Content.TEXT for page in book)
+    image = Content.PICTURE if typeset >= (1 - MAX_PLATE_SHARE) * len(book) else Content.SCAN
+    views = [
+        View(page, arguments={"expected": Content.TEXT if page.content in _TEXTS else image})
+        for page in pages
+    ]
+    arguments = {
+        "engine": engine,
+        "language": identity["language"],
+        "home": str(job.store.home),
+        "thorough": thorough,
+    }
+    reader = Reader(ENTRIES, _TASK, arguments, (identity, thorough), _checked)
+    done = count(1)
+    entries = read_images(
+        job,
+        reader,
+        views,
+        lambda: job.control.report("ocr", next(done), len(pages), engine),
+    )
+    recognitions = []
+    for page, entry in zip(pages, entries, strict=True):
+        if entry:
+            (found,) = records.read_pages(entry.tables())
+            page = _merged(page, found, engine)
+        recognitions.append(Recognition(page, entry.facts["missed_rows"] if entry else 0))
+    return recognitions
+
+
+def _checked(message: Message) -> Message:
+    facts = {name: int(message.data[name]) for name in ("prose_rows", "missed_rows")}
+    return Message(facts, checked(message.tables, pages=schemas.PAGES, lines=schemas.LINES))
+
+
+def _merged(page: Page, found: Page, engine: str) -> Page:
+    own, read = (sum(len(line.text) for line in each.lines) for each in (page, found))
+    illegible = found.content == Content.ILLEGIBLE_PROSE
+    if page.route == Route.OCR_LAYER and found.content != Content.TEXT:
+        return page
+    if page.route == Route.NATIVE and read < STAMP_MARGIN * own + router.STAMP_CHARACTERS / 5:
+        reason = "The page's picture holds no more than its own text."
+        return page._replace(disposition=Disposition.TEXT, content=Content.TEXT, reason=reason)
+    if illegible:
+        reason = ILLEGIBLE.format(engine=engine)
+        turned = page._replace(rotation=(page.rotation + found.rotation) % 360)
+        if found.rotation % 180:
+            turned = turned._replace(width=page.height, height=page.width)
+        return router.without_text(turned, Disposition.UNREAD, found.content, reason)
+    if page.content in router.FOR_SECOND_READER and read < 3:
+        return page  # it has text, or may have: finding next to none proves nothing
+    if found.content == Content.TEXT:
+        return found._replace(
+            number=page.number,
+            route=Route.OCR,
+            content=page.content,
+            reason=f"{page.reason} Read by {engine}.",
+            label=page.label,
+            rotation=(page.rotation + found.rotation) % 360,
+            image_coverage=page.image_coverage,
+            drawing_coverage=page.drawing_coverage,
+            lines=tuple(line._replace(page=page.number) for line in found.lines),
+        )
+    if found.content == Content.BLANK:
+        reason = "The page's image shows only paper."
+        return router.without_text(page, Disposition.BLANK, Content.BLANK, reason)
+    if found.content == Content.PICTURE:
+        return router.without_text(page, Disposition.PICTURE, Content.PICTURE, router.PICTURE)
+    return page._replace(reason=f"The page has a few words that {engine} could not read.")

@@ -1,0 +1,1 @@
+"""Reading the image of a page. Everything here runs in the worker."""

@@ -1,0 +1,1 @@
+"""The OCR engines. Each module has `load(language, home) -> Engine`."""

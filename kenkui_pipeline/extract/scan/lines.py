@@ -1,0 +1,102 @@
+"""Makes the Line records of a page from its rows of recognised words."""
+
+from __future__ import annotations
+
+import re
+
+from kenkui_pipeline.extract.scan.printed_words import PrintedWord
+from kenkui_pipeline.extract.scan.quotes import curled
+from kenkui_pipeline.extract.scan.rows import Row
+from kenkui_steps.evidence import Line, Run, Style
+
+ASCENT, DESCENT = 0.8, 0.2  # in ems, as for native text
+MARKER_SIZE = 0.65
+_CLOSING = re.compile(r"[.,;:!?]+[\"'”’)\]]*")
+_QUOTES = re.compile("[\"'“”‘’]{1,2}")
+_SPECK = re.compile("[·•`´˙。、丶°~_|]")
+
+
+def line_of(row: Row, page: int, order: int, scale: float) -> Line:
+    """`scale` is the sheet's, in pixels a point."""
+    words = _closed_up(row.words)
+    size, baseline = round(row.em / scale, 2), row.baseline / scale
+    text = ""
+    runs: list[Run] = []
+    for word in words:
+        text += " " * bool(text)
+        start, end = word.raised or (0, 0)
+        # Curling can shorten a word, so its parts are measured after it.
+        start, end = (len(curled(word.text[:at])) for at in (start, end))
+        shown = curled(word.text)
+        width = (word.x1 - word.x0) / len(shown)
+        for first, last, style in ((0, start, 0), (start, end, Style.RAISED), (end, len(shown), 0)):
+            if first >= last:
+                continue
+            x0, x1 = (round((word.x0 + at * width) / scale, 2) for at in (first, last))
+            if runs and runs[-1].style == style:
+                runs[-1] = runs[-1]._replace(end=len(text) + last, x1=x1)
+            else:
+                own = round(size * MARKER_SIZE, 2) if style else size
+                runs.append(Run(len(text) + first, len(text) + last, x0, x1, own, "", style))
+        text += shown
+    lengths = [len(word.text) for word in words]
+    confidence = sum(w.confidence * n for w, n in zip(words, lengths, strict=True)) / sum(lengths)
+    return Line(
+        page,
+        order,
+        text,
+        runs[0].x0,
+        round(baseline - ASCENT * size, 2),
+        runs[-1].x1,
+        round(baseline + DESCENT * size, 2),
+        round(baseline, 2),
+        size,
+        first_word_width=round((words[0].x1 - words[0].x0) / scale, 2),
+        confidence=round(confidence, 3),
+        runs=tuple(runs),
+    )
+
+
+def without_specks(words: list[PrintedWord]) -> list[PrintedWord]:
+    """Dust beside a line is read as a sign of its own. A bullet before the line is no dust."""
+    return [
+        word
+        for at, word in enumerate(words)
+        if not _SPECK.fullmatch(word.text) or (at == 0 and word.text == "•" and len(words) > 1)
+    ]
+
+
+def _closed_up(words: list[PrintedWord]) -> list[PrintedWord]:
+    """Older books set a space before a semicolon or inside quotes. The mark goes with its word."""
+    closed: list[PrintedWord] = []
+    opening = False
+    for at, word in enumerate(words):
+        attached, opening = opening, False
+        if (closed and _CLOSING.fullmatch(word.text) and not _is_ellipsis(words, at)) or (
+            closed and word.raised == (0, len(word.text)) and not closed[-1].raised
+        ):
+            attached = True
+        elif _QUOTES.fullmatch(word.text):
+            before = word.x0 - words[at - 1].x1 if at else float("inf")
+            after = words[at + 1].x0 - word.x1 if at + 1 < len(words) else float("inf")
+            opening = after < before
+            attached = attached or (bool(closed) and not opening)
+        if attached:
+            last = closed.pop()
+            shift = len(last.text)
+            raised = word.raised and (word.raised[0] + shift, word.raised[1] + shift)
+            confidence = min(last.confidence, word.confidence)
+            word = last._replace(
+                text=last.text + word.text,
+                x1=word.x1,
+                raised=last.raised or raised,
+                confidence=confidence,
+            )
+        closed.append(word)
+    return closed
+
+
+def _is_ellipsis(words: list[PrintedWord], at: int) -> bool:
+    return words[at].text[0] == "." and (
+        words[at - 1].text[-1] == "." or any(w.text[0] == "." for w in words[at + 1 : at + 2])
+    )

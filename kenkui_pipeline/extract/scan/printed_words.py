@@ -1,0 +1,119 @@
+"""Measures each recognised word on the ink: its edges, its baseline, its height, its markers."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+
+from kenkui_pipeline.extract.scan.engines.interface import Word
+from kenkui_pipeline.extract.scan.ink import Marks
+
+# In ems, for the faces that books are set in.
+TALL_HEIGHT, SHORT_HEIGHT = 0.69, 0.455
+# In heights of the line's tall letters.
+MARKER_RISE, MIN_MARKER_HEIGHT = 0.25, 0.36
+COMMA_TAIL = 0.13  # below the baseline
+STOP_SIZE = 0.3  # a full stop is never taller
+_TALL = re.compile(r"[A-PR-Zbdhkl]")  # whose top is the top of the word, and reliably so
+_SHORT = re.compile(r"[acegmnopqrsuvwxyz]+[.,-]?")
+_MARKER = r"[\d*†‡§¶]{1,3}"
+_CLOSING_MARKER = re.compile(rf"({_MARKER})[.,;:)\]\"'”’]*$")
+_OPENING_MARKER = re.compile(_MARKER)
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹∗", "0123456789*")
+
+
+class PrintedWord(NamedTuple):
+    """In pixels of the sheet."""
+
+    text: str
+    x0: float
+    x1: float
+    baseline: float
+    em: float  # the size of its type; 0 if its letters do not show it
+    confidence: float
+    raised: tuple[int, int] | None = None  # of the text
+    height: float = 0.0  # of its ink
+
+
+def measured(line: list[Word], marks: Marks) -> list[PrintedWord]:
+    """The words of one line, less any that have no ink: engines do see things."""
+    x0, top, x1, bottom = np.array([word[1:5] for word in line]).T[:, :, np.newaxis]
+    height = bottom - top
+    near = marks.where(
+        marks.inside(x0.min() - height.max(), top.min(), x1.max() + height.max(), bottom.max())
+    )
+    # The margins of a rough box reach into the neighbouring lines.
+    level = (near.y > top + 0.1 * height) & (near.y < bottom - 0.1 * height)
+    distance = np.where(
+        level & (near.height < 1.5 * height), np.maximum(x0 - near.x, near.x - x1), np.inf
+    )
+    owner = np.where(distance.min(axis=0) <= 0.3 * height.max(), distance.argmin(axis=0), -1)
+    inks = [near.where(owner == at) for at in range(len(line))]
+    if not any(own.number for own in inks):
+        return []
+    owned = near.where(owner >= 0)
+    tall = float(np.percentile(owned.height, 90))
+    letters = owned.where(owned.height >= 0.5 * tall)
+    words = []
+    for word, own in zip(line, inks, strict=True):
+        # The nearest dozen letters, since a line may bend.
+        around = np.argsort(abs(letters.x - (word.x0 + word.x1) / 2), kind="stable")[:12]
+        baseline = float(np.median(letters.bottom[around]))
+        if own.number:
+            words.append(_measured(word, own, baseline, tall))
+        elif any(character.isalnum() for character in word.text):  # its ink touches a neighbour's
+            words.append(PrintedWord(word.text, word.x0, word.x1, baseline, 0.0, word.confidence))
+    return words
+
+
+def _measured(word: Word, ink: Marks, baseline: float, tall: float) -> PrintedWord:
+    text = unicodedata.normalize("NFC", word.text).translate(_SUPERSCRIPTS)
+    hanging = (ink.bottom <= baseline - MARKER_RISE * tall) & (
+        ink.height >= MIN_MARKER_HEIGHT * tall
+    )
+    standing = ink.where(~hanging & (ink.height >= 0.5 * tall))
+    raised = _marker(text, ink.where(hanging), standing)
+    body = text[: raised[0]] + text[raised[1] :] if raised else text
+    em = 0.0
+    if standing.number and _TALL.search(body) and body.isascii() and not set(body) & set("()[]"):
+        em = (baseline - standing.top.min()) / TALL_HEIGHT
+    elif standing.number and _SHORT.fullmatch(body):
+        em = float(np.median(baseline - standing.top)) / SHORT_HEIGHT
+    if text.endswith((".", ",")) and tall >= 12:
+        text = text[:-1] + _stop_or_comma(text[-1], ink, baseline, tall)
+    x0, x1, height = ink.x0.min(), ink.x1.max(), baseline - ink.top.min()
+    return PrintedWord(
+        text, float(x0), float(x1), baseline, float(em), word.confidence, raised, float(height)
+    )
+
+
+def _marker(text: str, hanging: Marks, standing: Marks) -> tuple[int, int] | None:
+    """Figures or signs at either end of the word, if the ink at that end hangs above the line."""
+    if not hanging.number:
+        return None
+    closing, opening = _CLOSING_MARKER.search(text), _OPENING_MARKER.match(text)
+    after = hanging.x > standing.x.max(initial=-1)
+    if closing and after.any():
+        start, end = closing.span(1)
+        # In "1867" and a marker, only the last figures are raised.
+        return (max(start, end - int(after.sum())) if text[start].isdigit() else start), end
+    if opening and not after.all() and hanging.x.min() < standing.x.min():
+        before = int(np.sum(hanging.x < standing.x.min()))
+        quoted = text[opening.end() :].startswith(tuple("\"'“‘"))
+        return 0, opening.end() if quoted else min(opening.end(), before)
+    return None
+
+
+def _stop_or_comma(read: str, ink: Marks, baseline: float, tall: float) -> str:
+    """Engines confuse the two. Only a comma has a tail below the line."""
+    last = int(ink.x1.argmax())
+    height, width = ink.height[last], ink.width[last]
+    if ink.top[last] < baseline - 0.4 * tall or width > 0.4 * tall:
+        return read  # it touches the letter before
+    tail = ink.bottom[last] - baseline
+    if tail >= COMMA_TAIL * tall and height >= max(STOP_SIZE * tall, 1.4 * width):
+        return ","
+    return read

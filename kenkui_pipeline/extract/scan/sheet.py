@@ -1,0 +1,165 @@
+"""A rendered page made ready to read: clean, upright, level, and at a size that engines like."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from kenkui_pipeline.extract.scan import ink, straighten
+from kenkui_pipeline.extract.scan.ink import Marks
+from kenkui_pipeline.extract.scan.render import Pixels, Rendering
+from kenkui_steps.evidence import Box
+
+# The typical letter's height in pixels: engines read best in this range, and more only costs time.
+LETTER_RANGE, LETTER_GOAL = (16.0, 32.0), 22.0
+MAX_WORKING_PIXELS = 24_000_000
+# Of the page's longer side. Marks under the first are dust, and so are those under the second
+# unless they stand in lines.
+MIN_LETTER_SHARE, SMALL_LETTER_SHARE = 1 / 600, 1 / 250
+# In letter heights.
+DUST = 0.16
+RULE_LENGTH, RULE_THICKNESS = 7.0, 0.45  # an em dash is a little over two long
+LARGEST_GLYPH = 14.0  # an initial four lines deep
+PICTURE_REACH = 1.5
+MIN_PICTURE_INK = 0.04  # of its box; a frame or the grid of a table has less
+PROSE_ROW_LETTERS = 18
+# In a blurred scan a word is one mark, so a row's length tells too.
+PROSE_ROW_LENGTH, WORD_LETTERS = 30.0, 4
+
+
+class Sheet(NamedTuple):
+    """All in pixels of `image`, which holds nothing but what may be text."""
+
+    image: Pixels
+    scale: float  # pixels a point
+    turn: int  # clockwise, from the rendering
+    letter: float  # the typical letter's height; 0 on a page without any
+    marks: Marks
+    rows: list[Marks]
+    rules: list[Box]
+    pictures: list[Box]
+    fold: int | None  # of a two-page spread
+
+    @property
+    def prose_rows(self) -> list[Marks]:
+        """The lines that look like running text, before any is read."""
+        return [
+            row
+            for row in self.rows
+            if row.number >= PROSE_ROW_LETTERS
+            or (row.number > WORD_LETTERS and row.width.sum() >= PROSE_ROW_LENGTH * self.letter)
+        ]
+
+    @property
+    def order(self) -> float:
+        """The share of the ink that stands in rows like words. A drawing has little."""
+        worded = sum(int(row.area.sum()) for row in self.rows if row.number >= WORD_LETTERS)
+        return worded / max(1, int(self.marks.area.sum()))
+
+
+def prepare(
+    rendering: Rendering, *, turn: int | None = None, faint: bool = False, enlarge: bool = False
+) -> Sheet:
+    """Without a `turn`, the way up is judged from the shapes of the marks."""
+    image, scale = ink.whitened(rendering.pixels, faint=faint), rendering.scale
+    marks, letter = _measured(image)
+    found = turn or 0
+    if turn is None and letter and marks.letters(letter).number >= straighten.MIN_LETTERS:
+        found = 90 * straighten.is_sideways(image, letter)
+    if found:
+        image = np.ascontiguousarray(np.rot90(image, -found // 90))
+        marks, letter = _measured(image)
+    if not letter:
+        return Sheet(image, scale, found, 0.0, marks, [], [], _pictures(marks, image, 0.0), None)
+
+    letters = marks.letters(letter)
+    fold = straighten.fold(letters, letter, image.shape)
+    zoom = 1.0
+    if enlarge or not LETTER_RANGE[0] <= letter <= LETTER_RANGE[1]:
+        goal = LETTER_RANGE[1] if enlarge else LETTER_GOAL
+        zoom = min(goal / letter, (MAX_WORKING_PIXELS / image.size) ** 0.5)
+    leaves = []
+    for x0, x1 in [(0, fold), (fold, image.shape[1])] if fold else [(0, image.shape[1])]:
+        lean = straighten.skew(letters.where((letters.x >= x0) & (letters.x < x1)), letter)
+        leaves.append(straighten.turned(ink.resized(image[:, x0:x1], zoom), lean))
+    fold = leaves[0].shape[1] if fold else None
+    sheet = _sorted_out(np.hstack(leaves), scale * zoom, found, letter * zoom, fold)
+    if turn is None and straighten.is_upside_down(sheet.rows):
+        flipped = np.ascontiguousarray(np.hstack(leaves)[::-1, ::-1])
+        fold = flipped.shape[1] - fold if fold else None
+        return _sorted_out(flipped, sheet.scale, found + 180, sheet.letter, fold)
+    return sheet
+
+
+def _measured(image: Pixels) -> tuple[Marks, float]:
+    marks, _ = ink.find_marks(image)
+    letter = ink.letter_height(marks, image.shape)
+    side = max(image.shape)
+    if letter >= SMALL_LETTER_SHARE * side:
+        return marks, letter
+    if letter >= MIN_LETTER_SHARE * side:
+        rows = ink.rows_of_letters(marks.letters(letter), image.shape)
+        if any(row.number >= PROSE_ROW_LETTERS for row in rows):
+            return marks, letter
+    return marks, ink.letter_height(marks, image.shape, SMALL_LETTER_SHARE * side)
+
+
+def _sorted_out(image: Pixels, scale: float, turn: int, letter: float, fold: int | None) -> Sheet:
+    """Notes the rules and pictures, and wipes them off the image along with the dust."""
+    marks, labels = ink.find_marks(image)
+    width, height = marks.width, marks.height
+    longest = np.maximum(width, height)
+    ruled = (longest >= RULE_LENGTH * letter) & (marks.area <= RULE_THICKNESS * letter * longest)
+    ruled &= np.minimum(width, height) <= 0.5 * letter + 0.02 * longest
+    huge = (height > LARGEST_GLYPH * letter) & ~ruled
+    edge = (marks.x0 == 0) | (marks.x1 == image.shape[1])
+    edge |= (marks.top == 0) | (marks.bottom == image.shape[0])
+    rules = [Box(*map(float, box)) for box in zip(*marks.where(ruled & ~edge)[:4], strict=True)]
+    pictures = _pictures(marks.where(huge), image, letter)
+    wiped = ruled | huge | (edge & (longest > ink.LARGEST_LETTER * letter))
+    wiped |= longest <= DUST * letter
+    if wiped.any():
+        mask = np.concatenate([[False], wiped])[labels].view(np.uint8)
+        # The pale fringe of a wiped mark goes too, but no ink that is kept.
+        image[(cv2.dilate(mask, np.ones((3, 3), np.uint8)) > 0) & ((mask > 0) | (labels == 0))] = (
+            255
+        )
+    marks = marks.where(~wiped)
+    rows = ink.rows_of_letters(marks.letters(letter), image.shape)
+    # A frame round text, or text set round a picture, must not make that text a picture's.
+    pictures = [box for box in (_beside_prose(box, rows) for box in pictures) if box]
+    return Sheet(image, scale, turn, letter, marks, rows, rules, pictures, fold)
+
+
+def _pictures(large: Marks, image: Pixels, letter: float) -> list[Box]:
+    least = max(LARGEST_GLYPH * letter / 2, max(image.shape) / 20)
+    solid = large.area >= MIN_PICTURE_INK * large.width * large.height
+    chosen = large.where(solid & (np.minimum(large.width, large.height) >= least))
+    reach = PICTURE_REACH * letter
+    merged: list[Box] = []
+    for edges in zip(*chosen[:4], strict=True):
+        box = Box(*map(float, edges))
+        near = [other for other in merged if _gap(box, other) <= reach]
+        merged = [*(other for other in merged if other not in near), Box.around([box, *near])]
+    return merged
+
+
+def _gap(one: Box, other: Box) -> float:
+    return max(one.x0 - other.x1, other.x0 - one.x1, one.top - other.bottom, other.top - one.bottom)
+
+
+def _beside_prose(picture: Box, rows: list[Marks]) -> Box | None:
+    """The picture's box, cut back until no line of running text lies in it."""
+    whole = picture.width * picture.height
+    for row in rows:
+        if row.number >= PROSE_ROW_LETTERS and row.inside(*picture).any():
+            cuts = (
+                picture._replace(x1=float(row.x0.min())),
+                picture._replace(x0=float(row.x1.max())),
+                picture._replace(bottom=float(row.top.min())),
+                picture._replace(top=float(row.bottom.max())),
+            )
+            picture = max(cuts, key=lambda box: box.width * box.height)
+    return picture if picture.width * picture.height >= whole / 2 else None

@@ -1,0 +1,25 @@
+-- No page that is known to hold prose was left unread.
+-- severity: error
+WITH unread AS (
+    SELECT page, content, reason FROM pages WHERE disposition = 'unread'
+), breaks AS (
+    -- A paragraph that stops short before the page, or starts in mid-sentence after it.
+    SELECT last_page AS before, next_page AS after FROM (
+        SELECT last_page, text, lead(page) OVER reading AS next_page,
+               lead(text) OVER reading AS next_text, kind, lead(kind) OVER reading AS next_kind
+        FROM blocks WHERE EXISTS (SELECT 1 FROM unread)
+        WINDOW reading AS (ORDER BY chapter, block)
+    )
+    WHERE (kind = 'paragraph' AND regexp_matches(text, '^.{200,}[\p{Ll},-]$'))
+       OR (next_kind = 'paragraph' AND regexp_matches(next_text, '^\p{Ll}.{80}'))
+)
+SELECT page,
+       reason || if((SELECT mode FROM book) = 'native', ' Use --mode auto to read it.', '') AS example
+FROM unread
+WHERE content IN ('illegible_prose', 'garbled_prose', 'scan_with_noise')
+   OR (content <> 'stamped_image' AND (
+          EXISTS (SELECT 1 FROM breaks WHERE before < page AND page < after)
+          -- Plates are never so many.
+          OR (SELECT count(*) FROM unread WHERE content <> 'stamped_image')
+             > greatest(2, (SELECT count(*) FROM pages WHERE disposition = 'text') / 2)))
+ORDER BY page
