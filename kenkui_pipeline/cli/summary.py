@@ -10,6 +10,7 @@ from kenkui_steps.document import Severity
 
 MAX_LISTED = 6
 MAX_WIDTH = 200
+_FIRST = ("page_unread", "correction_unmatched")  # never among the doubts that are cut off
 
 
 def summary(outcome: Outcome) -> str:
@@ -39,8 +40,7 @@ def summary(outcome: Outcome) -> str:
 
 def _doubts(outcome: Outcome) -> Iterator[str]:
     pages: dict[str, list[int]] = {}
-    # Unread pages first: they are never among the doubts that are cut off.
-    for issue in sorted(outcome.issues, key=lambda issue: issue.code != "page_unread"):
+    for issue in sorted(outcome.issues, key=lambda issue: issue.code not in _FIRST):
         if issue.severity == Severity.WARNING:
             pages.setdefault(issue.message, []).append(issue.page)
     for message, numbers in pages.items():

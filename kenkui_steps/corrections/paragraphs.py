@@ -139,9 +139,17 @@ def _cut(draft: Draft, start: Position, end: Position, *, heal: bool = True) -> 
             narrate=opener.narrate,
         )
     elif inside and left.strip() and right.strip():
-        _join(draft, first - 1, first, _seam_of_cut(left, cut, right))
+        broken = _lost_its_hyphen(draft, first - 1) and right.lstrip()[0].islower()
+        _join(draft, first - 1, first, "" if broken else _seam_of_cut(left, cut, right))
     elif heal and following:
         _heal(draft, first)
+
+
+def _lost_its_hyphen(draft: Draft, at: int) -> bool:
+    """Whether it ends in half a word, which word repair had joined to the dropped text."""
+    line = draft.blocks[at].lines[-1]
+    end = draft.source.start(line) + len(line.text)
+    return line.text[-1] in HYPHENS and draft.origins(at)[-1] == end - 2
 
 
 def _seam_of_cut(left: str, cut: str, right: str) -> str:
