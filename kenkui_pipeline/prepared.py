@@ -82,23 +82,29 @@ def evaluate(run: BookRun) -> PreparedBook:
     return book
 
 
-def prepare(run: BookRun, origin: str = "direct") -> PreparedBook:
+def prepare(
+    run: BookRun, origin: str = catalog.DIRECT, *, in_dagster: bool = False
+) -> PreparedBook:
     """Run whatever stages are missing, and make this the book's current result for its recipe."""
+
+    def record(result: catalog.Result) -> None:
+        catalog.record_result(run.store, result._replace(origin=origin, in_dagster=in_dagster))
+
     try:
         book = evaluate(run)
     except StepError as error:
         if _repeatable(run):
-            catalog.record_result(run.store, _result(run, "blocked", str(error), origin))
+            record(_result(run, "blocked", str(error)))
         raise
     if _repeatable(run):
-        catalog.record_result(run.store, result_of(book, origin))
+        record(result_of(book))
     return book
 
 
-def result_of(book: PreparedBook, origin: str = "direct") -> catalog.Result:
+def result_of(book: PreparedBook) -> catalog.Result:
     run, facts = book.run, book.entry.facts
     costs = [facts, *facts["stages"].values()]
-    return _result(run, book.status, book.reason, origin)._replace(
+    return _result(run, book.status, book.reason)._replace(
         request_key=run.request_key,
         output_digest=book.output_digest,
         warnings=tuple(gate.gate for gate in book.gates if not gate.passed and not gate.blocks),
@@ -122,7 +128,7 @@ def options_record(options: Options) -> dict[str, Any]:
     return record
 
 
-def _result(run: BookRun, status: str, reason: str, origin: str) -> catalog.Result:
+def _result(run: BookRun, status: str, reason: str) -> catalog.Result:
     return catalog.Result(
         book=run.source.hash,
         file=catalog.path_text(run.source.path),
@@ -132,7 +138,6 @@ def _result(run: BookRun, status: str, reason: str, origin: str) -> catalog.Resu
         status=status,
         reason=reason,
         prepared_at=catalog.now(),
-        origin=origin,
         options=options_record(run.options),
         method=method_of(run.store, run.source, run.recipe, run.options),
     )

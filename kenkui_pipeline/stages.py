@@ -37,7 +37,7 @@ from kenkui_steps.step import Step
 
 NARRATION, GATES = "narration", "gates"
 # Raise when the profile, the first blocks or the assembly of chapters can give another result.
-DOCUMENT_VERSION = 1
+DOCUMENT_VERSION = 2
 
 Made = tuple[Tables, dict[str, Any]]
 
@@ -219,13 +219,14 @@ class BookRun:
                 after = run_step(self._adapter.adapt(step), before)
                 edits, issues = after.edits[len(before.edits) :], after.issues[len(before.issues) :]
                 tables = {
-                    "blocks": records.step_block_table(after.blocks),
+                    "blocks": records.step_block_table(after.blocks, before.blocks),
                     **records.log_tables(edits, issues),
                 }
                 "".join(_described(after).values()).encode()
             except (ArithmeticError, AttributeError, TypeError, ValueError) as error:
                 raise StepError(f"Step {step.id} returned an invalid record: {error}") from error
             counts = {name: table.num_rows for name, table in tables.items()}
+            counts["blocks"] = len(after.blocks)
             return tables, {**counts, **_described(after), "identity": step.identity}
 
         self._publish(step.id, apply)
@@ -292,11 +293,13 @@ def _described(document: Document) -> dict[str, str]:
 
 
 def _restore(document: Document, steps: list[Entry]) -> Document:
-    """The document after stored steps. Each holds its own edits, and all the blocks."""
-    last = steps[-1]
+    """The document after stored steps. Each holds its own edits, and the blocks that it changed."""
+    last, blocks = steps[-1], document.blocks
+    for step in steps:
+        blocks = records.read_step_blocks(step.table("blocks"), document.evidence, blocks)
     return dataclasses.replace(
         document.with_blocks(
-            records.read_step_blocks(last.table("blocks"), document.evidence),
+            blocks,
             (edit for step in steps for edit in records.read_edits(step.table("edits"))),
             (issue for step in steps for issue in records.read_issues(step.table("issues"))),
         ),

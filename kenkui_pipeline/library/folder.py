@@ -21,12 +21,15 @@ class Seen(NamedTuple):
     stamp: list[int]  # size and times
     still_since: float
     book: str = ""  # the hash, once taken
+    hashed_at: float = 0.0
+    former: str = ""  # until then, the book that this file held before it changed
 
 
 class Shelf(NamedTuple):
     books: dict[str, list[str]]  # the files that hold each book
     arriving: list[str]  # files not hashed yet
-    replaced: set[str]  # books whose file has just been overwritten with another
+    hashed_at: dict[str, float]  # by book
+    replaced: dict[str, str]  # the book that each file held until it was overwritten just now
 
 
 def scan(store: Store, folder: Path, settle_seconds: float, budget: float = math.inf) -> Shelf:
@@ -38,7 +41,8 @@ def scan(store: Store, folder: Path, settle_seconds: float, budget: float = math
         try:
             seen = known.get(path) or _first_sight(path, by_stamp)
             if seen and seen.stamp != _stamp(path):
-                seen = _first_sight(path, {})
+                former, seen = seen.book or seen.former, _first_sight(path, {})
+                seen = seen and seen._replace(former=former)
             if seen and not seen.book and time.monotonic() < deadline:
                 seen = _hashed(Path(path), seen, settle_seconds)
         except FileNotFoundError:
@@ -47,10 +51,12 @@ def scan(store: Store, folder: Path, settle_seconds: float, budget: float = math
             seen = Seen([], time.time())
         if seen:
             found[path] = seen
+    books = {seen.book for seen in found.values()}
+    changed = {path: seen for path, seen in found.items() if seen.book and seen.former}
+    replaced = {path: seen.former for path, seen in changed.items() if seen.former not in books}
+    found |= {path: seen._replace(former="") for path, seen in changed.items()}
     if found != known:
         write_signed(_index_path(store), {"files": found})
-    books = {seen.book for seen in found.values()}
-    replaced = {old.book for path, old in known.items() if path in found} - books - {""}
     return _shelf(found)._replace(replaced=replaced)
 
 
@@ -71,7 +77,8 @@ def _hashed(path: Path, seen: Seen, settle_seconds: float) -> Seen:
     if still < settle_seconds or (still < UNFINISHED_SECONDS and _stops_short(path)):
         return seen
     book = hash_file(path)
-    return seen._replace(book=book) if _stamp(str(path)) == seen.stamp else seen
+    unchanged = _stamp(str(path)) == seen.stamp
+    return seen._replace(book=book, hashed_at=time.time()) if unchanged else seen
 
 
 def _stops_short(path: Path) -> bool:
@@ -101,7 +108,8 @@ def _shelf(index: dict[str, Seen]) -> Shelf:
     books: dict[str, list[str]] = {}
     for path, seen in index.items():
         books.setdefault(seen.book, []).append(path)
-    return Shelf(books, books.pop("", []), set())
+    hashed_at = {seen.book: seen.hashed_at for seen in index.values() if seen.book}
+    return Shelf(books, books.pop("", []), hashed_at, {})
 
 
 def _index(store: Store) -> dict[str, Seen]:

@@ -14,15 +14,13 @@ from kenkui_pipeline.options import Options
 from kenkui_pipeline.progress import Control
 from kenkui_pipeline.quality.gates import gates_for
 from kenkui_pipeline.recipes import read_recipe, recall_recipe, recipe_files
-from kenkui_pipeline.source import Source
+from kenkui_pipeline.source import Source, format_of
 from kenkui_pipeline.stages import BookRun
 from kenkui_pipeline.store import catalog
-from kenkui_pipeline.store.catalog import DeadLetter, Result
+from kenkui_pipeline.store.catalog import LIBRARY, DeadLetter, Result
 from kenkui_pipeline.store.entries import Store
 from kenkui_steps.errors import RecipeError, UsageError
 from kenkui_steps.recipe import BUILT_IN_RECIPES, DEFAULT_RECIPE, Recipe, built_in_recipe
-
-LIBRARY, DIRECT = "library", "direct"
 
 
 class Library:
@@ -71,8 +69,8 @@ class Library:
     def scan(self, budget: float = math.inf, *, settle: bool = True) -> None:
         seconds = self.settings.settle_seconds if settle else 0
         self.shelf = folder.scan(self.store, self.books_folder, seconds, budget)
-        for book in self.shelf.replaced:
-            catalog.clear_dead_letter(self.store, book)
+        for file, book in self.shelf.replaced.items():
+            catalog.retire(self.store, book, file)
 
     def recipe_of(self, result: Result) -> Recipe | None:
         """Today's version of its recipe. One given as a file elsewhere is run as it was."""
@@ -118,7 +116,7 @@ class Library:
         path = Path(self.file_of(book, known))
         for file in (self.store.snapshot_path(book), path):
             if file.exists():
-                return Source(path, book, file.stat().st_size)
+                return Source(path, book, file.stat().st_size, format_of(file))
         raise UsageError(f"{path} is gone, and the store has no copy of it.")
 
     def book_run(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from kenkui_pipeline.library.library import LIBRARY, Library
+from kenkui_pipeline.library.library import Library
 from kenkui_pipeline.prepared import prepare
 from kenkui_pipeline.store import catalog, upkeep
 from kenkui_pipeline.store.entries import Store
@@ -39,4 +39,4 @@ def _prepare_again(library: Library, book: str) -> None:
             run.source.snapshot(run.store.snapshot_path(book), run.options.limits)
         for stage in run.keys:
             run.entry(stage)
-        prepare(run, known.origin if known else LIBRARY)
+        prepare(run, known.origin if known else catalog.LIBRARY)

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from kenkui_pipeline.batch import find_books
-from kenkui_pipeline.library.library import DIRECT, LIBRARY, Library
+from kenkui_pipeline.library.library import Library
 from kenkui_pipeline.options import Options
 from kenkui_pipeline.progress import Control
 from kenkui_pipeline.source import Source
 from kenkui_pipeline.stages import BookRun
 from kenkui_pipeline.store import catalog
+from kenkui_pipeline.store.catalog import DIRECT, LIBRARY
 from kenkui_pipeline.store.entries import Store
 from kenkui_steps.errors import UsageError
 from kenkui_steps.recipe import Recipe

@@ -23,10 +23,7 @@ class Standing(NamedTuple):
     reason: str = ""
     warnings: tuple[str, ...] = ()
     stale: bool = False
-
-    @property
-    def due(self) -> bool:
-        return self.stale or self.status == "waiting"
+    result: Result | None = None
 
 
 def standings(library: Library) -> Iterator[Standing]:
@@ -37,7 +34,7 @@ def standings(library: Library) -> Iterator[Standing]:
         file, recipe = library.file_of(result.book, result), library.recipe_of(result)
         stale = bool(recipe and methods.is_stale(result, Path(file), recipe))
         outcome = (result.status, result.reason, result.warnings)
-        yield Standing(result.book, file, result.recipe, *outcome, stale)
+        yield Standing(result.book, file, result.recipe, *outcome, stale, result)
     for book, letter in library.dead.items():
         reason = f"{letter.reason}: {letter.message}"
         yield Standing(book, library.file_of(book, letter), "", "dead", reason)

@@ -19,6 +19,8 @@ from kenkui_steps.hashing import digest
 
 DEAD_LETTER = "dead_letter.json"
 RESULT_PREFIX = "result-"
+# A book is read as library.toml says, or with options of its own.
+LIBRARY, DIRECT = "library", "direct"
 
 
 class Result(NamedTuple):
@@ -32,9 +34,10 @@ class Result(NamedTuple):
     status: str
     reason: str
     prepared_at: str
-    origin: str  # "library" if read as library.toml says, "direct" if with options of its own
     options: dict[str, Any]  # how it was read, so that it can be read so again
     method: str  # all that decided the result, apart from the book's bytes
+    origin: str = DIRECT
+    in_dagster: bool = False  # if not, Dagster's sensor logs it
     # The rest is empty where a step failed.
     request_key: str = ""
     output_digest: str = ""
@@ -89,10 +92,19 @@ def record_result(store: Store, result: Result) -> None:
     """An unchanged result keeps its date. The file's own time says when it was last wanted."""
     path = result_path(store, result.book, result.recipe)
     known = _read(Result, path)
-    if known and known._replace(prepared_at=result.prepared_at, origin=result.origin) == result:
+    occasion = {name: getattr(result, name) for name in ("prepared_at", "origin", "in_dagster")}
+    if known and known._replace(**occasion) == result:
         os.utime(path)
     else:
         write_signed(path, result._asdict())
+
+
+def retire(store: Store, book: str, file: str) -> None:
+    """Forget where a book stands, now that this file of it has been overwritten with another."""
+    clear_dead_letter(store, book)
+    for result in results_of(store, book):
+        if result.file == file:
+            result_path(store, book, result.recipe).unlink(missing_ok=True)
 
 
 def results_of(store: Store, book: str) -> list[Result]:

@@ -6,7 +6,7 @@ import contextlib
 import shutil
 import weakref
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +35,14 @@ class Entry:
     checksums: Mapping[str, str]  # by table
     facts: Mapping[str, Any]  # counts, timings and versions
     cached: bool
+    _written: Tables = field(default_factory=dict, repr=False, compare=False)  # just now
 
     def path(self, table: str) -> Path:
         return self.folder / f"{table}.parquet"
 
     def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
+        if (table := self._written.get(name)) is not None:
+            return table.select(columns) if columns else table
         with pq.ParquetFile(self.path(name)) as file:
             return file.read(columns, use_threads=False)
 
@@ -119,11 +122,14 @@ class Store:
             checksums = {}
             for name, table in tables.items():
                 path = draft / f"{name}.parquet"
-                pq.write_table(table, path, compression="zstd", write_statistics=False)
+                pq.write_table(
+                    table, path, compression="zstd", write_statistics=False, use_dictionary=False
+                )
                 checksums[name] = hash_file(path)
             manifest = {"stage": stage, "key": key, "tables": checksums, "facts": dict(facts)}
             write_signed(draft / MANIFEST, manifest)
-            return self._commit(draft, folder) or Entry(stage, key, folder, checksums, facts, False)
+            rival = self._commit(draft, folder)
+            return rival or Entry(stage, key, folder, checksums, facts, False, tables)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 

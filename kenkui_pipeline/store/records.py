@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 import pyarrow as pa
 
@@ -22,6 +23,9 @@ from kenkui_steps.evidence import (
     Run,
 )
 from kenkui_steps.narration import Chapter, Paragraph
+
+PREVIEW_BLOCKS = 16
+PREVIEW_CHARACTERS = 600
 
 
 def page_tables(pages: Sequence[Page]) -> dict[str, pa.Table]:
@@ -56,19 +60,38 @@ def read_evidence(tables: Tables, earlier: Evidence | None = None) -> Evidence:
     return Evidence(pages, outline, Metadata._make(next(rows_of(tables["metadata"]))))
 
 
-def step_block_table(blocks: Iterable[Block]) -> pa.Table:
-    rows = ((block[0], [line.id for line in block.lines], *block[2:]) for block in blocks)
-    return table_of(schemas.STEP_BLOCKS, rows)
+def step_block_table(blocks: Sequence[Block], before: Sequence[Block]) -> pa.Table:
+    places = dict(zip(map(id, before), range(len(before)), strict=True))
+    blank = (None,) * len(Block._fields)
+    rows: list[list[Any]] = []
+    following = -1
+    for block in blocks:
+        place = places.get(id(block))
+        if place == following:
+            rows[-1][1] += 1
+        elif place is None:
+            rows.append([0, 0, block[0], [line.id for line in block.lines], *block[2:]])
+        else:
+            rows.append([place, 1, *blank])
+        following = -1 if place is None else place + 1
+    # From a third of the way in, where a book is past its title pages.
+    sample = blocks[len(blocks) // 3 :][:PREVIEW_BLOCKS]
+    preview = " ¶ ".join(block.text for block in sample)[:PREVIEW_CHARACTERS]
+    return table_of(schemas.STEP_BLOCKS, rows).replace_schema_metadata({"preview": preview})
 
 
-def read_step_blocks(table: pa.Table, evidence: Evidence) -> tuple[Block, ...]:
+def read_step_blocks(
+    table: pa.Table, evidence: Evidence, before: Sequence[Block]
+) -> tuple[Block, ...]:
     pages = {page.number: page.lines for page in evidence.pages}
 
     def lines(ids: Iterable[int]) -> tuple[Line, ...]:
         return tuple(pages[each // LINES_PER_PAGE][each % LINES_PER_PAGE] for each in ids)
 
-    rows = rows_of(table, spans=Span)
-    return tuple(Block(text, lines(ids), *rest) for text, ids, *rest in rows)
+    blocks: list[Block] = []
+    for start, kept, text, ids, *rest in rows_of(table, spans=Span):
+        blocks += before[start : start + kept] if kept else [Block(text, lines(ids), *rest)]
+    return tuple(blocks)
 
 
 def log_tables(edits: Iterable[Edit], issues: Iterable[Issue]) -> dict[str, pa.Table]:

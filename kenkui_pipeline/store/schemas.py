@@ -54,9 +54,12 @@ LINES = pa.schema(
     ]
 )
 
-# The document after a step.
+# The document after a step. A row is a block that the step made, or else `kept` blocks of the
+# document before it, from number `kept_from` on: most steps leave most blocks alone.
 STEP_BLOCKS = pa.schema(
     [
+        ("kept_from", _INT),
+        ("kept", _INT),
         ("text", _TEXT),
         ("line_ids", pa.list_(_ID)),
         ("kind", _TEXT),

@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     arriving = [Standing("", file, "", "waiting") for file in library.shelf.arriving]
     if arguments.json:
         for each in (*found, *arriving):
-            print(json.dumps(each._asdict()))
+            print(json.dumps({k: v for k, v in each._asdict().items() if k != "result"}))
         return 0
     count = len({each.book for each in found})
     lines = [f"{count:,} book{'s' * (count != 1)} in the library at {library.home}"]
