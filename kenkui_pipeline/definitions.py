@@ -1,0 +1,37 @@
+"""The Dagster code location: kenkui_pipeline.definitions:defs."""
+
+import warnings
+from pathlib import Path
+
+import dagster as dg
+
+from kenkui_pipeline.defs.automation import new_books, nightly_schedule
+from kenkui_pipeline.defs.books import book_assets, prepare_batch
+from kenkui_pipeline.defs.comparison import comparison
+from kenkui_pipeline.defs.heartbeat import lost_runs
+from kenkui_pipeline.defs.resources import Home
+from kenkui_pipeline.home import home_folder
+from kenkui_pipeline.library.settings import read_settings
+
+
+def definitions(home: Path) -> dg.Definitions:
+    # Partitioned checks and table metadata say so at every use.
+    warnings.filterwarnings("ignore", category=dg.PreviewWarning)
+    warnings.filterwarnings("ignore", category=dg.BetaWarning)
+    settings = read_settings(home)
+    books = book_assets(home, settings.batch_size)
+    prepare_books = dg.define_asset_job(
+        "prepare_books", [books], description="Every stage, check and export of the books chosen."
+    )
+    return dg.Definitions(
+        assets=[books, comparison],
+        jobs=[prepare_books, prepare_batch],
+        sensors=[new_books, lost_runs],
+        schedules=[nightly_schedule(settings)],
+        resources={"home": Home(path=str(home))},
+        # A process for each step would cost many times what the steps do.
+        executor=dg.in_process_executor,
+    )
+
+
+defs = definitions(home_folder())

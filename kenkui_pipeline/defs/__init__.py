@@ -1,0 +1,1 @@
+"""The Dagster front: assets, partitions, checks, sensors and the schedule, over the same stages."""

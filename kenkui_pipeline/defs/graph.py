@@ -1,0 +1,56 @@
+"""The asset graph, generated from the extraction stages, the step registry and the formats."""
+
+from pathlib import Path
+
+import dagster as dg
+
+from kenkui_pipeline.defs.partitions import PARTITIONS
+from kenkui_pipeline.export.formats import FORMATS
+from kenkui_pipeline.extract.stages import EVIDENCE_STAGES
+from kenkui_pipeline.quality.gate_files import all_gates
+from kenkui_pipeline.stages import DOCUMENT_VERSION, NARRATION
+from kenkui_steps.registry import all_steps
+
+
+def export_asset(name: str) -> str:
+    return f"{name}_export"
+
+
+def asset_specs() -> list[dg.AssetSpec]:
+    """In order. A recipe may arrange its steps otherwise than the registry does."""
+    chain = [
+        *((stage.name, "extraction", stage.description, "1") for stage in EVIDENCE_STAGES),
+        *((s.id, "cleanup", s.summary, str(s.version)) for s in all_steps().values()),
+        (NARRATION, "narration", "The chapters, as they are heard.", str(DOCUMENT_VERSION)),
+    ]
+    specs: list[dg.AssetSpec] = []
+    for name, group, description, version in chain:
+        specs.append(_spec(name, group, description, version, specs[-1:]))
+    exports = [
+        _spec(export_asset(name), "exports", each.description, "1", specs[-1:])
+        for name, each in FORMATS.items()
+    ]
+    return specs + exports
+
+
+def check_specs(home: Path) -> list[dg.AssetCheckSpec]:
+    return [
+        dg.AssetCheckSpec(
+            gate.name, asset=NARRATION, description=gate.description, partitions_def=PARTITIONS
+        )
+        for gate in all_gates(home).values()
+    ]
+
+
+def _spec(
+    name: str, group: str, description: str, version: str, parents: list[dg.AssetSpec]
+) -> dg.AssetSpec:
+    return dg.AssetSpec(
+        name,
+        deps=parents,
+        description=description,
+        group_name=group,
+        code_version=version,
+        partitions_def=PARTITIONS,
+        skippable=True,
+    )

@@ -1,0 +1,98 @@
+"""What the UI shows of each stage's result. A book's text goes in as text, never as Markdown."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import dagster as dg
+
+from kenkui_pipeline.cli.terminal import page_ranges
+from kenkui_pipeline.prepared import PreparedBook
+from kenkui_pipeline.quality.gates import GateResult
+from kenkui_pipeline.store.entries import Entry
+from kenkui_pipeline.store.records import PREVIEW_BLOCKS, PREVIEW_CHARACTERS
+
+SAMPLE_ROWS = 8
+MAX_CHAPTERS = 60
+CELL_CHARACTERS = 160
+
+Metadata = dict[str, Any]
+
+
+def of_extraction(entry: Entry) -> Metadata:
+    facts, pages = entry.facts, entry.table("pages")
+    return {
+        **_cost(entry),
+        "pages": facts["pages"],
+        "lines": facts["lines"],
+        "dispositions": facts["dispositions"],
+        "routes": dict(Counter(pages["route"].to_pylist())),
+        "preview": _preview(entry, "lines"),
+    }
+
+
+def of_step(entry: Entry) -> Metadata:
+    edits = entry.table("edits")
+    # Spread over the book: the first edits are all from its front matter.
+    stride = max(1, edits.num_rows // SAMPLE_ROWS)
+    sample = (edits.slice(at, 1) for at in range(0, edits.num_rows, stride)[:SAMPLE_ROWS])
+    columns = ["page", "reason", "before", "after"]
+    return {
+        **_cost(entry),
+        **{name: entry.facts[name] for name in ("blocks", "edits", "issues")},
+        "reasons": dict(Counter(edits["reason"].to_pylist()).most_common(SAMPLE_ROWS)),
+        **table("sample_edits", (row.select(columns).to_pylist()[0] for row in sample)),
+        "preview": dg.MetadataValue.text(
+            entry.table("blocks").schema.metadata[b"preview"].decode()
+        ),
+    }
+
+
+def of_narration(book: PreparedBook) -> Metadata:
+    entry = book.entry
+    chapters = entry.table("chapters").select(["title", "first_page", "words", "narrate"])
+    issues = entry.table("issues").select(["page", "severity", "message"])
+    names = ("title", "author", "language", "pages", "chapters", "words", "output_digest")
+    return {
+        "status": book.status,
+        "file": dg.MetadataValue.path(str(book.run.source.path)),
+        **_cost(entry),
+        **{name: entry.facts[name] for name in names},
+        "left_out": entry.facts["omitted"],
+        **table("contents", chapters.slice(0, MAX_CHAPTERS).to_pylist()),
+        **table(
+            "needs_a_look", (r for r in issues.to_pylist() if r["severity"] != "info"), SAMPLE_ROWS
+        ),
+        "preview": _preview(entry, "blocks"),
+    }
+
+
+def of_gate(result: GateResult) -> Metadata:
+    if result.passed:
+        return {"failures": 0}
+    return {
+        "failures": result.failures,
+        "pages": page_ranges(result.pages) or "the whole book",
+        **table("examples", ({"example": example} for example in result.examples)),
+    }
+
+
+def _cost(entry: Entry) -> Metadata:
+    return {"cached": entry.cached, "seconds": float(entry.facts["seconds"])}
+
+
+def _preview(entry: Entry, table: str) -> dg.TextMetadataValue:
+    """From a third of the way in, where a book is past its title pages."""
+    texts = entry.table(table, ["text"])["text"]
+    sample = texts.slice(len(texts) // 3, PREVIEW_BLOCKS).to_pylist()
+    return dg.MetadataValue.text(" ¶ ".join(sample)[:PREVIEW_CHARACTERS])
+
+
+def table(name: str, rows: Iterable[Mapping[str, Any]], limit: int | None = None) -> Metadata:
+    records = [
+        dg.TableRecord(
+            {k: v[:CELL_CHARACTERS] if isinstance(v, str) else v for k, v in row.items()}
+        )
+        for row in list(rows)[:limit]
+    ]
+    return {name: dg.MetadataValue.table(records)} if records else {}

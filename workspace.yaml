@@ -1,0 +1,5 @@
+load_from:
+  - python_module:
+      module_name: kenkui_pipeline.definitions
+      attribute: defs
+      location_name: kenkui_pipeline.definitions
