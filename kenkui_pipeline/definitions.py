@@ -8,6 +8,7 @@ import dagster as dg
 from kenkui_pipeline.defs.automation import new_books, nightly_schedule
 from kenkui_pipeline.defs.books import book_assets, prepare_batch
 from kenkui_pipeline.defs.comparison import comparison
+from kenkui_pipeline.defs.graph import AUDIOBOOK
 from kenkui_pipeline.defs.heartbeat import lost_runs
 from kenkui_pipeline.defs.resources import Home
 from kenkui_pipeline.home import home_folder
@@ -21,7 +22,9 @@ def definitions(home: Path) -> dg.Definitions:
     settings = read_settings(home)
     books = book_assets(home, settings.batch_size)
     prepare_books = dg.define_asset_job(
-        "prepare_books", [books], description="Every stage, check and export of the books chosen."
+        "prepare_books",
+        dg.AssetSelection.assets(books) - dg.AssetSelection.assets(AUDIOBOOK),
+        description="Every stage, check and export of the books chosen.",
     )
     return dg.Definitions(
         assets=[books, comparison],

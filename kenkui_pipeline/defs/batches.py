@@ -19,12 +19,14 @@ from kenkui_pipeline.defs.partitions import (
 )
 from kenkui_pipeline.defs.pools import pool_slot
 from kenkui_pipeline.errors import UnreadableBookError
+from kenkui_pipeline.extract.ocr.stage import needs_ocr
 from kenkui_pipeline.extract.stages import EVIDENCE_STAGES
 from kenkui_pipeline.extract.worker import stop_workers
 from kenkui_pipeline.library.library import Library
 from kenkui_pipeline.progress import Control
 from kenkui_pipeline.stages import BookRun
 from kenkui_pipeline.store import catalog
+from kenkui_pipeline.store.records import read_pages
 from kenkui_steps.errors import KenkuiError, UsageError
 from kenkui_steps.recipe import Recipe
 
@@ -33,6 +35,7 @@ RETRY_WAITS = (5, 30, 120)
 
 
 class Task(NamedTuple):
+    context: dg.OpExecutionContext
     library: Library
     run: BookRun
     origin: str
@@ -110,7 +113,8 @@ class _Batch:
             message = f"{letter.message} To try it again, run kenkui-pdf retry."
             raise UnreadableBookError(letter.reason, message, cached=True)
         run = library.book_run(book, recipe, known, control)
-        return Task(library, run, known.origin if known else catalog.LIBRARY, log)
+        origin = known.origin if known else catalog.LIBRARY
+        return Task(self._context, library, run, origin, log)
 
     @cached_property
     def _books(self) -> dict[str, str]:
@@ -140,5 +144,7 @@ def _is_wanted(task: Task, stage: str) -> bool:
 
 def _has_work(run: BookRun, stage: str) -> bool:
     """OCR has nothing to do, and needs no slot, in a book whose every page has been read."""
-    first = next(iter(run.keys))
-    return stage != "ocr" or bool(run.entry(first).facts["dispositions"].get("unread"))
+    if stage != "ocr":
+        return True
+    pages = read_pages({"pages": run.entry(EVIDENCE_STAGES[0].name).table("pages")})
+    return any(needs_ocr(page, run.options) for page in pages)

@@ -1,25 +1,30 @@
 """The assets of a book, from its pages to its exports, and the job that makes them in batches."""
 
+import os
 from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
 import dagster as dg
 
+from kenkui_pipeline.audio import audiobook
 from kenkui_pipeline.defs import metadata
 from kenkui_pipeline.defs.batches import Task, run_batch
 from kenkui_pipeline.defs.events import PartitionLog
-from kenkui_pipeline.defs.graph import asset_specs, check_specs, export_asset
+from kenkui_pipeline.defs.graph import AUDIOBOOK, asset_specs, check_specs, export_asset
 from kenkui_pipeline.defs.partitions import export_stem
+from kenkui_pipeline.defs.pools import pool_slot
 from kenkui_pipeline.defs.resources import Home
 from kenkui_pipeline.export.formats import FORMATS, ExportOptions, export
 from kenkui_pipeline.extract.stages import EVIDENCE_STAGES
 from kenkui_pipeline.prepared import PreparedBook, prepare
+from kenkui_pipeline.progress import Control
 from kenkui_pipeline.quality.gate_files import all_gates
 from kenkui_pipeline.stages import NARRATION
 from kenkui_steps.registry import all_steps
 
 VERSION_CHARACTERS = 24
+SPEECH_POOL = "speech"
 
 
 def book_assets(home: Path, batch_size: int) -> dg.AssetsDefinition:
@@ -33,10 +38,15 @@ def book_assets(home: Path, batch_size: int) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, home: Home
     ) -> Iterator[dg.MaterializeResult[None]]:
         specs = [spec for spec in asset_specs() if spec.key in context.selected_asset_keys]
+        if _asks_for_everything(context):
+            specs = [spec for spec in specs if spec.key != dg.AssetKey(AUDIOBOOK)]
         checks = sorted(key.name for key in context.selected_asset_check_keys)
         inner = context.op_execution_context
         logs = [PartitionLog(inner, key, specs) for key in context.partition_keys]
-        run_batch(inner, home.library(), logs, partial(_make, checks=checks))
+        library = home.library()
+        if any(AUDIOBOOK in log.waiting for log in logs):
+            library.settings.speech().check(library.home)
+        run_batch(inner, library, logs, partial(_make, checks=checks))
         yield from ()
 
     return books
@@ -50,7 +60,7 @@ class Batch(dg.Config):
 @dg.op
 def prepare_partitions(context: dg.OpExecutionContext, config: Batch, home: Home) -> None:
     library = home.library()
-    unwanted = {export_asset(name) for name in FORMATS if name not in config.formats}
+    unwanted = {AUDIOBOOK, *(export_asset(name) for name in FORMATS if name not in config.formats)}
     specs = [spec for spec in asset_specs() if spec.key.path[-1] not in unwanted]
     logs = [PartitionLog(context, key, specs) for key in config.partitions]
     run_batch(context, library, logs, partial(_make, checks=list(all_gates(library.home))))
@@ -63,10 +73,18 @@ def prepare_batch() -> None:
     prepare_partitions()
 
 
+def _asks_for_everything(context: dg.AssetExecutionContext) -> bool:
+    """Speaking a library takes weeks, which nobody means by "Materialize all"."""
+    backfill_id = context.run.tags.get("dagster/backfill")
+    backfill = context.instance.get_backfill(backfill_id) if backfill_id else None
+    asked = (backfill and backfill.asset_selection) or context.selected_asset_keys
+    return {spec.key for spec in asset_specs()} <= set(asked)
+
+
 def _make(task: Task, checks: Collection[str]) -> str:
     run, log = task.run, task.log
     formats = [name for name in FORMATS if export_asset(name) in log.waiting]
-    whole = bool(checks or formats or NARRATION in log.waiting)
+    whole = bool(checks or formats or {NARRATION, AUDIOBOOK} & log.waiting.keys())
     try:
         book = prepare(run, task.origin, in_dagster=True) if whole else None
         for stage in run.keys.keys() & log.waiting.keys():
@@ -83,6 +101,8 @@ def _make(task: Task, checks: Collection[str]) -> str:
         log.checked(name, results.get(name))
     for name in formats:
         _export(task, book, name)
+    if AUDIOBOOK in log.waiting and book.status == "ready":
+        _speak(task, book)
     return book.reason and f"blocked, {book.reason}"
 
 
@@ -109,9 +129,18 @@ def _show_stages(task: Task) -> str:
 def _export(task: Task, book: PreparedBook, name: str) -> None:
     stem = export_stem(task.library, task.log.partition, task.run.recipe.name)
     for path in export(book, stem.parent, stem.name, ExportOptions((name,))):
-        facts: metadata.Metadata = {"path": dg.MetadataValue.path(str(path))}
-        if path.is_file():
-            facts["bytes"] = path.stat().st_size
-        versions = (key[:VERSION_CHARACTERS] for key in (book.identity, book.run.request_key))
-        task.log.materialized(export_asset(name), facts, *versions)
-        break
+        task.log.materialized(export_asset(name), metadata.of_file(path), *_versions(book))
+
+
+def _speak(task: Task, book: PreparedBook) -> None:
+    stem = export_stem(task.library, task.log.partition, task.run.recipe.name)
+    path, control = stem.with_suffix(audiobook.SUFFIX), Control(os.cpu_count() or 1)
+    with pool_slot(task.context, SPEECH_POOL):
+        seconds = audiobook.write_audiobook(book, path, task.library.settings.speech(), control)
+    facts = {**metadata.of_file(path), "minutes": round(seconds / 60, 1)}
+    task.log.materialized(AUDIOBOOK, facts, *_versions(book))
+
+
+def _versions(book: PreparedBook) -> tuple[str, str]:
+    """Of an output, and of the narration that it came from."""
+    return book.identity[:VERSION_CHARACTERS], book.run.request_key[:VERSION_CHARACTERS]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import dagster as dg
 
+from kenkui_pipeline.defs.graph import ON_REQUEST
 from kenkui_pipeline.defs.heartbeat import heartbeat
 from kenkui_pipeline.defs.metadata import table
 from kenkui_pipeline.defs.resources import Home
@@ -32,7 +33,7 @@ class Sides(dg.Config):
 
 @dg.asset(
     deps=[NARRATION],
-    group_name="on_request",
+    group_name=ON_REQUEST,
     check_specs=[
         dg.AssetCheckSpec(CHECK, asset="comparison", description="No book is past a threshold.")
     ],

@@ -11,6 +11,9 @@ from kenkui_pipeline.quality.gate_files import all_gates
 from kenkui_pipeline.stages import DOCUMENT_VERSION, NARRATION
 from kenkui_steps.registry import all_steps
 
+AUDIOBOOK = "audiobook"
+ON_REQUEST = "on_request"
+
 
 def export_asset(name: str) -> str:
     return f"{name}_export"
@@ -30,7 +33,8 @@ def asset_specs() -> list[dg.AssetSpec]:
         _spec(export_asset(name), "exports", each.description, "1", specs[-1:])
         for name, each in FORMATS.items()
     ]
-    return specs + exports
+    heard = "An M4B file in a local voice. Select it to make it: Materialize all leaves it out."
+    return [*specs, *exports, _spec(AUDIOBOOK, ON_REQUEST, heard, "1", specs[-1:])]
 
 
 def check_specs(home: Path) -> list[dg.AssetCheckSpec]:

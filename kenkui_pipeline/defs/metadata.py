@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -11,6 +12,7 @@ from kenkui_pipeline.prepared import PreparedBook
 from kenkui_pipeline.quality.gates import GateResult
 from kenkui_pipeline.store.entries import Entry
 from kenkui_pipeline.store.records import PREVIEW_BLOCKS, PREVIEW_CHARACTERS
+from kenkui_pipeline.store.upkeep import size_of
 
 SAMPLE_ROWS = 8
 MAX_CHAPTERS = 60
@@ -75,6 +77,10 @@ def of_gate(result: GateResult) -> Metadata:
         "pages": page_ranges(result.pages) or "the whole book",
         **table("examples", ({"example": example} for example in result.examples)),
     }
+
+
+def of_file(path: Path) -> Metadata:
+    return {"path": dg.MetadataValue.path(str(path)), "bytes": size_of(path)}
 
 
 def _cost(entry: Entry) -> Metadata:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from kenkui_pipeline.audio.audiobook import Speech
 from kenkui_pipeline.export.formats import ExportOptions
 from kenkui_pipeline.options import Options
 from kenkui_steps.errors import UsageError
@@ -28,12 +29,18 @@ class Settings:
     nightly: str = "0 2 * * *"
     timezone: str = "UTC"
     settle_seconds: float = 10  # a file is taken once it has been still for so long
+    voice: str | None = None  # by default an installed one that speaks the book's language
+    speed: float = 1.0
     reading: Options = field(default_factory=Options)
 
     def __post_init__(self) -> None:
         ExportOptions(self.formats)
         if self.batch_size < 1:
             raise UsageError("batch_size must be at least 1.")
+        self.speech()
+
+    def speech(self) -> Speech:
+        return Speech(self.voice, self.speed)
 
 
 def read_settings(home: Path) -> Settings:

@@ -13,9 +13,10 @@ FROM (SELECT unnest(string_split(text, ' ')) AS token, page FROM heard)
 GROUP BY token;
 
 -- Lines that look like the book's prose: in its body size, long, and nearly all small letters.
+-- An EPUB has none, since its lines have no geometry.
 -- One is `removed` if the recipe left it out; what a person's corrections drop is as they wish.
 CREATE TEMP TABLE prose_lines AS
-WITH sized AS (SELECT page, line, text, size, length(text) AS characters FROM lines),
+WITH sized AS (SELECT page, line, text, size, length(text) AS characters FROM lines WHERE x1 > x0),
 body AS (SELECT median(size) AS size, median(characters) AS characters FROM sized WHERE characters > 25),
 kept AS (
     SELECT unnest(line_ids) AS id FROM heard
@@ -23,7 +24,7 @@ kept AS (
 )
 SELECT page, line, text,
        page::BIGINT * 1000000 + line NOT IN (FROM kept)
-           AND page NOT IN (SELECT page FROM edits WHERE step LIKE '%correct%') AS removed
+           AND page NOT IN (SELECT page FROM edits WHERE step IN ('correct_lines', 'correct_text')) AS removed
 FROM sized, body
 WHERE abs(sized.size - body.size) <= 0.07 * body.size
   AND sized.characters >= 0.8 * body.characters

@@ -4,7 +4,7 @@
 -- setting: min_pages = 4
 WITH edges AS (
     SELECT page, unnest([arg_min(line, (top, line)), arg_max(line, (bottom, line))]) AS line
-    FROM lines WHERE angle = 0 GROUP BY page
+    FROM lines WHERE angle = 0 AND x1 > x0 GROUP BY page
 ), survivors AS (
     SELECT page, text, round(top / size) AS height,
            regexp_replace(lower(text), '\d+', '#', 'g') AS pattern,
