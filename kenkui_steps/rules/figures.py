@@ -141,7 +141,8 @@ def _is_caption(
         )
     if labelled and (under or over):
         return not first.is_prose(body) or len(rows) <= MAX_UNLABELLED_ROWS
-    pictures = [box for box in under if box in boxes and box.height > 2 * MIN_HEIGHT * body.leading]
+    least = (1 if centred and body.is_smaller(first.size) else 2) * MIN_HEIGHT * body.leading
+    pictures = [box for box in under if box in boxes and box.height > least]
     return (
         any(first.line.top - box.bottom < reach / 2 for box in pictures)
         and len(rows) <= MAX_UNLABELLED_ROWS

@@ -50,6 +50,8 @@ def find_footnotes(document: Document, pages: Mapping[int, list[Column]]) -> lis
         page = document.page(foot.rows[0].page)
         previous = notes[-1] if notes and page.number - notes[-1].rows[-1].page <= 1 else None
         start = _start(foot, usual or set(widths), previous, always_ruled and not page.scanned)
+        if start is None and notes:
+            start = _start_in_turn(foot, notes[-1])
         if start is None and page.scanned and habit and _stands_apart(foot, foot.small):
             start = foot.small
         if start is not None:
@@ -166,13 +168,23 @@ def _start(foot: _Foot, usual: set[int], previous: Note | None, always_ruled: bo
     return first if 0 < first < len(rows) and (foot.small or _stands_apart(foot, first)) else None
 
 
+def _start_in_turn(foot: _Foot, last: Note) -> int | None:
+    """A note that had no room under its marker is known by its number and its type."""
+    for at in range(foot.small, len(foot.rows)):
+        row = foot.rows[at]
+        alike = abs(row.size / last.rows[0].size - 1) < foot.body.tolerance
+        if alike and _stands_apart(foot, at) and _next_in_turn(row, last):
+            return at
+    return None
+
+
 def _collect(foot: _Foot, start: int, previous: Note | None, notes: list[Note]) -> None:
     current = previous
     for at, row in enumerate(foot.rows[start:], start):
         if foot.rules.get(at) == -1:
             notes.insert(max(0, len(notes) - 1), Note(None, "note rule", [row]))
             continue
-        label = foot.labels.get(at) or _next_in_turn(row, current)
+        label = foot.labels.get(at) or _next_in_turn(row, notes[-1] if notes else None)
         if label or current is None:
             current = Note(label, REASON)
             notes.append(current)

@@ -13,7 +13,7 @@ from kenkui_steps.rows import Row
 SYMBOLS = "*∗⁎†‡§¶‖∥"
 _LABEL = re.compile(
     rf"([{SYMBOLS}]{{1,3}})(?! ?[{SYMBOLS}])\s*|([⁰¹²³⁴-⁹]+)\s*"
-    r"|[\[(](\d{{1,3}}|[a-zA-Z*])[\])][.:]?\s*"
+    rf"|[\[(](\d{{1,3}}|[a-zA-Z*])[\])][.:]?\s*"
     r"|(\d{1,3})(?:[.)](?!\d)\s*|\s+|(?=[A-Z“‘\"][a-z]))"
 )
 

@@ -66,8 +66,11 @@ def remove_notes(document: Document, settings: NoteSettings) -> Document:
 
 def _find_notes(document: Document, pages: dict[int, list[Column]], rows: list[Row]) -> list[Note]:
     footnotes = find_footnotes(document, pages)
-    at_foot = {row for note in footnotes for row in note.rows}
-    return footnotes + find_endnotes(document, [row for row in rows if row not in at_foot])
+    endnotes = find_endnotes(document, rows, footnotes)
+    at_end = {row for note in endnotes for row in note.rows}
+    for note in footnotes:
+        note.rows = [row for row in note.rows if row not in at_end]
+    return [note for note in footnotes if note.rows] + endnotes
 
 
 def _markers(

@@ -19,6 +19,8 @@ MIN_RULE_LENGTH = 8.0
 TOUCHING = 6.0  # paths this close are one drawing
 BACKGROUND_SHARE = 0.85  # a plain rectangle this large is the paper or its border
 RECTANGLE_SEGMENTS = 5
+MIN_CLIPPED = 8.0  # smaller shapes are too many to be worth asking about
+MAX_CLIP_SEGMENTS = 20
 MAX_BOXES = 400  # of each kind on one page
 
 
@@ -74,13 +76,36 @@ def _flattened(
             continue
         if kind != raw.FPDF_PAGEOBJ_FORM:
             if calls.object_bounds(each, *pointers):
-                yield kind, each, matrix.on_rect(*(edge.value for edge in edges))
+                left, bottom, right, top = (edge.value for edge in edges)
+                if bounds := _clipped(each, left, bottom, right, top):
+                    yield kind, each, matrix.on_rect(*bounds)
         elif depth < MAX_FORM_DEPTH:
             own = calls.Floats6()
             calls.object_matrix(each, own)
             count = calls.form_object_count(each)
             inner = iter([calls.form_object(each, c_ulong(at)) for at in range(count)])
             yield from _flattened(inner, pdfium.PdfMatrix(*own).multiply(matrix), depth + 1)
+
+
+def _clipped(
+    shape: c_void_p, left: float, bottom: float, right: float, top: float
+) -> tuple[float, float, float, float] | None:
+    """The part that shows: pictures are cropped, and a border can be a sliver of a large box."""
+    if min(right - left, top - bottom) < MIN_CLIPPED:
+        return left, bottom, right, top
+    clip = raw.FPDFPageObj_GetClipPath(cast(shape, raw.FPDF_PAGEOBJECT))
+    x, y = c_float(), c_float()
+    for path in range(raw.FPDFClipPath_CountPaths(clip) if clip else 0):
+        count = raw.FPDFClipPath_CountPathSegments(clip, path)
+        points = []
+        for at in range(count if count <= MAX_CLIP_SEGMENTS else 0):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, at), x, y)
+            points.append((x.value, y.value))
+        if points:
+            xs, ys = zip(*points, strict=True)
+            left, right = max(left, min(xs)), min(right, max(xs))
+            bottom, top = max(bottom, min(ys)), min(top, max(ys))
+    return (left, bottom, right, top) if left <= right and bottom <= top else None
 
 
 def _is_white(path: c_void_p) -> bool:

@@ -39,7 +39,7 @@ def spaces_before(pieces: list[Piece], glyphs: Glyphs) -> list[bool]:
         text, x0, _, face, _, spaced = piece
         gap = x0 - before[2]
         if spaced:
-            spaces.append(gap > PLAIN_SPACE * face.size or _is_space(before, piece, glyphs))
+            spaces.append(gap > PLAIN_SPACE * face.size or _is_space(before, piece, pieces, glyphs))
         else:
             spaces.append(gap > WORD_SPACE * max(face.size, before[3].size))
         singles += len(text) == 1
@@ -48,7 +48,7 @@ def spaces_before(pieces: list[Piece], glyphs: Glyphs) -> list[bool]:
     return spaces
 
 
-def _is_space(before: Piece, piece: Piece, glyphs: Glyphs) -> bool:
+def _is_space(before: Piece, piece: Piece, line: list[Piece], glyphs: Glyphs) -> bool:
     """Whether a narrow gap that was reported as a space is one."""
     text, x0, _, face, index, _ = piece
     gap = (x0 - before[2]) / face.size
@@ -56,16 +56,18 @@ def _is_space(before: Piece, piece: Piece, glyphs: Glyphs) -> bool:
         return True
     if face.style & Style.INVISIBLE:  # an OCR layer's boxes are only approximate
         return True
+    slanted = (face.style | before[3].style) & Style.ITALIC
+    overhangs = bool(slanted) or before[0][-1] in _OVERHANGING or text[0] in _OVERHANGING
     if glyphs.is_real_space(index - 1):
-        return True
+        # Ghostscript kerns with spaces of no width. If all are so, the font's widths are wrong.
+        widest = max(b[1] - a[2] for a, b in pairwise(line))
+        return gap > NO_SPACE or overhangs or widest < WORD_SPACE * face.size
     if text in ("-", LINE_END_HYPHEN) and gap < WORD_SPACE:  # it hangs into the margin
         return False
     tracking = glyphs.tracking(index - 1) / face.size
     if tracking > NO_SPACE:
         return gap > tracking + NO_SPACE
-    slanted = (face.style | before[3].style) & Style.ITALIC
-    overhangs = slanted or before[0][-1] in _OVERHANGING or text[0] in _OVERHANGING
-    return gap > NO_SPACE or bool(overhangs and text[0].isalnum())
+    return gap > NO_SPACE or (overhangs and text[0].isalnum())
 
 
 def _close_tracking(pieces: list[Piece], spaces: list[bool], glyphs: Glyphs) -> None:

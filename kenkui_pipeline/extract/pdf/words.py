@@ -10,13 +10,15 @@ import ctypes
 import math
 import re
 from ctypes import byref, c_double, c_void_p
+from itertools import pairwise
+from statistics import median_low
 from typing import Any
 
 import pypdfium2.raw as raw
 
 from kenkui_pipeline.extract.pdf import calls
 from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN, RIGHT_TO_LEFT, is_right_to_left
-from kenkui_pipeline.extract.pdf.faces import Face, describe_font
+from kenkui_pipeline.extract.pdf.faces import Advances, Face, describe_font
 from kenkui_pipeline.extract.pdf.frame import Frame
 from kenkui_steps.evidence import Style
 
@@ -27,6 +29,7 @@ Piece = tuple[str, float, float, Face, int, bool]
 RAISED_INK = 0.2  # ems above the baseline at which a digit's ink is a superscript's
 SLANT = 0.15  # shear at which an upright font is drawn as an italic
 ANGLE_TOLERANCE = 4  # degrees; the text layer of a skewed scan is still upright
+HIDDEN_SPACE = 0.13  # ems by which a word is wider than its letters, if it is two words
 TRACKING_REACH = 10  # characters
 _ROW = re.compile(r"[^\r\n\ufffe]+\ufffe?")
 _SPACES = r" \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
@@ -52,6 +55,7 @@ class WordReader:
         self._fonts: dict[int, tuple[str, int]] = {}
         self._faces: dict[int, Face] = {}  # by text object
         self._alike: dict[tuple[int, float, float], Face] = {}
+        self._advances: dict[str, Advances] = {}  # by font name
         self._vertical = self._is_vertical()
 
     def pieces(self) -> list[Piece]:
@@ -89,7 +93,7 @@ class WordReader:
                     loose_box(page, end - 1, rect)
                     pieces.append((text[start:end], x0, rect[2] - left, face, start, spaced))
                 spaced = True
-        return pieces
+        return pieces if two_way else self._parted(pieces)
 
     def is_real_space(self, index: int) -> bool:
         """Whether the PDF itself has a space here, rather than PDFium's guess from a gap."""
@@ -122,6 +126,40 @@ class WordReader:
 
     def text_object(self, index: int) -> c_void_p:
         return c_void_p(calls.object_at(self.page, index))
+
+    def _parted(self, pieces: list[Piece]) -> list[Piece]:
+        """PDFium misses a word space that is made with character spacing, as Ghostscript's are."""
+        parted: list[Piece] = []
+        current = None
+        for piece in pieces:
+            text, x0, x1, face, _, _ = piece
+            if face is not current:
+                current, advance = face, self._advances[face.font].__getitem__
+            if (x1 - x0) / face.size - sum(map(advance, text)) > HIDDEN_SPACE and len(text) > 1:
+                parted += self._at_gaps(piece)
+            else:
+                parted.append(piece)
+        return parted
+
+    def _at_gaps(self, piece: Piece) -> list[Piece]:
+        text, _, _, face, start, spaced = piece
+        if face.angle or face.style & Style.INVISIBLE or _CJK.search(text):
+            return [piece]
+        boxes = [self.corners(at) for at in range(start, start + len(text))]
+        gaps = [(after[0] - before[2]) / face.size for before, after in pairwise(boxes)]
+        tracking = max(0.0, median_low(gaps)) if len(gaps) > 1 or text.isupper() else 0.0
+        objects = [calls.object_at(self.page, at) for at in range(start, start + len(text))]
+        cuts = [
+            at
+            for at, gap in enumerate(gaps, 1)
+            # Between objects PDFium has judged already, and replacement text has loose edges.
+            if gap > tracking + HIDDEN_SPACE * (1 if objects[at - 1] == objects[at] else 1.5)
+            and (text[at - 1].isalnum() or text[at].isalnum() or text[at - 1] in ",.;:!?")
+        ]
+        return [
+            (text[a:b], *self.edges(start + a, start + b), face, start + a, spaced or a > 0)
+            for a, b in pairwise([0, *cuts, len(text)])
+        ]
 
     def _mixed(self, start: int, end: int, spaced: bool) -> list[Piece]:
         """A word whose face changes within it."""
@@ -178,6 +216,7 @@ class WordReader:
                 name.value.decode("latin-1"), calls.font_flags(handle), calls.font_weight(handle)
             )
         font_name, style = self._fonts[font]
+        self._advances.setdefault(font_name, Advances(font))
         calls.char_matrix(self.page, index, self._matrix)
         a, b, c, d, _, _ = self._matrix
         nominal = calls.font_size(self.page, index)
