@@ -16,9 +16,17 @@ WITH ledger AS (
     FROM (SELECT unnest(string_split(word, '')) AS character, balance FROM words)
     WHERE NOT regexp_matches(character, '^[\s\pZ]*$')
     GROUP BY character HAVING sum(balance) <> 0
+), faults AS (
+    -- Where a whole line has gone, its page is known.
+    SELECT page, format('"{}" lost without an edit', text) AS example, 0 AS balance
+    FROM lines
+    WHERE EXISTS (FROM characters WHERE balance > 0)
+      AND page::BIGINT * 1000000 + line NOT IN (
+          SELECT unnest(line_ids) FROM blocks UNION ALL SELECT unnest(line_ids) FROM chapters)
+      AND NOT EXISTS (FROM edits WHERE edits.page = lines.page AND contains(before, text))
+    UNION ALL
+    SELECT 0, format('{} × "{}" {} without an edit', abs(balance), character,
+                     if(balance > 0, 'lost', 'added')), abs(balance)
+    FROM characters
 )
-SELECT 0 AS page,
-       format('{} × "{}" {} without an edit', abs(balance), character,
-              if(balance > 0, 'lost', 'added')) AS example
-FROM characters
-ORDER BY abs(balance) DESC, character
+SELECT page, example FROM faults ORDER BY page = 0, page, balance DESC, example
