@@ -22,6 +22,7 @@ from kenkui_pipeline.extract.pdf.lines import line_of
 from kenkui_pipeline.extract.pdf.rows import Row, rows_of
 from kenkui_pipeline.extract.pdf.spacing import logical_order
 from kenkui_pipeline.extract.pdf.words import WordReader
+from kenkui_pipeline.extract.scan import layer
 from kenkui_steps.evidence import Box, Disposition, Line, Page, Route
 
 if TYPE_CHECKING:
@@ -69,10 +70,12 @@ class PageReader:
                 limit = f"{self._max_characters:,} characters (--max-page-characters)"
                 raise UnreadableBookError("too_large", f"Page {number} has over {limit}.")
             words = WordReader(textpage.raw, crop)
-            rows = rows_of(words.pieces())
-            frame = crop._replace(rotation=_upright(rows, turned))
+            hidden, painted = layer.split(words.pieces())
+            rows = rows_of(painted)
+            frame = crop._replace(rotation=hidden[0][3].angle if hidden else _upright(rows, turned))
             paths = tags.structure_paths(source.raw) if self._tagged else {}
-            lines = _numbered((self._line(row, number, words, frame, paths) for row in rows), frame)
+            drawn = [self._line(row, number, words, frame, paths) for row in rows]
+            lines = _numbered([*layer.lines_of(hidden, number), *drawn], frame)
         graphics = read_graphics(source.raw, frame)
         page = Page(
             number,

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import re
 
-from kenkui_pipeline.extract.scan.printed_words import PrintedWord
+from kenkui_pipeline.extract.pdf.lines import ASCENT, DESCENT
 from kenkui_pipeline.extract.scan.quotes import curled
-from kenkui_pipeline.extract.scan.rows import Row
+from kenkui_pipeline.extract.scan.rows import PrintedWord, Row
 from kenkui_steps.evidence import Line, Run, Style
 
-ASCENT, DESCENT = 0.8, 0.2  # in ems, as for native text
 MARKER_SIZE = 0.65
 _CLOSING = re.compile(r"[.,;:!?]+[\"'”’)\]]*")
 _QUOTES = re.compile("[\"'“”‘’]{1,2}")
-_SPECK = re.compile("[·•`´˙。、丶°~_|]")
+_SPECK = re.compile("[·•`´˙。、丶°~_]")
 
 
-def line_of(row: Row, page: int, order: int, scale: float) -> Line:
-    """`scale` is the sheet's, in pixels a point."""
+def line_of(row: Row, page: int, scale: float, base: int = 0) -> Line:
+    """`scale` is the sheet's, in pixels a point. `base` is the style of all the text."""
     words = _closed_up(row.words)
     size, baseline = round(row.em / scale, 2), row.baseline / scale
-    text = ""
+    text, high = "", base | Style.RAISED
     runs: list[Run] = []
     for word in words:
         text += " " * bool(text)
@@ -29,21 +28,21 @@ def line_of(row: Row, page: int, order: int, scale: float) -> Line:
         start, end = (len(curled(word.text[:at])) for at in (start, end))
         shown = curled(word.text)
         width = (word.x1 - word.x0) / len(shown)
-        for first, last, style in ((0, start, 0), (start, end, Style.RAISED), (end, len(shown), 0)):
+        for first, last, style in ((0, start, base), (start, end, high), (end, len(shown), base)):
             if first >= last:
                 continue
             x0, x1 = (round((word.x0 + at * width) / scale, 2) for at in (first, last))
             if runs and runs[-1].style == style:
                 runs[-1] = runs[-1]._replace(end=len(text) + last, x1=x1)
             else:
-                own = round(size * MARKER_SIZE, 2) if style else size
+                own = round(size * MARKER_SIZE, 2) if style == high else size
                 runs.append(Run(len(text) + first, len(text) + last, x0, x1, own, "", style))
         text += shown
     lengths = [len(word.text) for word in words]
     confidence = sum(w.confidence * n for w, n in zip(words, lengths, strict=True)) / sum(lengths)
     return Line(
         page,
-        order,
+        0,
         text,
         runs[0].x0,
         round(baseline - ASCENT * size, 2),
@@ -51,6 +50,7 @@ def line_of(row: Row, page: int, order: int, scale: float) -> Line:
         round(baseline + DESCENT * size, 2),
         round(baseline, 2),
         size,
+        style=base,
         first_word_width=round((words[0].x1 - words[0].x0) / scale, 2),
         confidence=round(confidence, 3),
         runs=tuple(runs),

@@ -10,9 +10,10 @@ import numpy as np
 
 from kenkui_pipeline.extract.scan.engines.interface import Word
 from kenkui_pipeline.extract.scan.ink import Marks
+from kenkui_pipeline.extract.scan.rows import TALL_HEIGHT, PrintedWord
 
 # In ems, for the faces that books are set in.
-TALL_HEIGHT, SHORT_HEIGHT = 0.69, 0.455
+SHORT_HEIGHT = 0.455
 # In heights of the line's tall letters.
 MARKER_RISE, MIN_MARKER_HEIGHT = 0.25, 0.36
 COMMA_TAIL = 0.13  # below the baseline
@@ -23,19 +24,6 @@ _MARKER = r"[\d*†‡§¶]{1,3}"
 _CLOSING_MARKER = re.compile(rf"({_MARKER})[.,;:)\]\"'”’]*$")
 _OPENING_MARKER = re.compile(_MARKER)
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹∗", "0123456789*")
-
-
-class PrintedWord(NamedTuple):
-    """In pixels of the sheet."""
-
-    text: str
-    x0: float
-    x1: float
-    baseline: float
-    em: float  # the size of its type; 0 if its letters do not show it
-    confidence: float
-    raised: tuple[int, int] | None = None  # of the text
-    height: float = 0.0  # of its ink
 
 
 def measured(line: list[Word], marks: Marks) -> list[PrintedWord]:

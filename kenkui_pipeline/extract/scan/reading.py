@@ -125,7 +125,7 @@ def _read(sheet: Sheet, engine: Engine, thorough: bool) -> Reading:
         )
         for inked in sheet.prose_rows
     )
-    return Reading(sheet, [lines.line_of(row, 0, 0, sheet.scale) for row in found], missed)
+    return Reading(sheet, [lines.line_of(row, 0, sheet.scale) for row in found], missed)
 
 
 @lru_cache(maxsize=1)  # one at a time, since each holds hundreds of megabytes

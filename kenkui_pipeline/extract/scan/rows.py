@@ -8,9 +8,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from kenkui_pipeline.extract.scan.printed_words import TALL_HEIGHT, PrintedWord
-
 # In ems.
+TALL_HEIGHT = 0.69  # of capitals and ascenders, in the faces that books are set in
 SAME_BASELINE = 0.35
 WIDEST_SPACE = 2.2  # in a loosely justified line
 NARROWEST_GUTTER = 0.7
@@ -19,6 +18,19 @@ GUTTER_EDGE = 1.0  # how near to it they must come
 MIN_GUTTER_LINES = 3
 MIN_COLUMN_ROWS = 3
 _LIST_LABEL = re.compile(r"[(\[]?\w{1,4}[.)\]]|[^\w\s]")
+
+
+class PrintedWord(NamedTuple):
+    """In pixels of the sheet, or in points for a text layer."""
+
+    text: str
+    x0: float
+    x1: float
+    baseline: float
+    em: float  # the size of its type; 0 if its letters do not show it
+    confidence: float
+    raised: tuple[int, int] | None = None  # of the text
+    height: float = 0.0  # of its ink
 
 
 class Row(NamedTuple):
