@@ -63,9 +63,8 @@ def find_books(paths: Sequence[Path]) -> list[Path]:
 def prepare_file(file: Path, shared: bool, request: Request, control: Control) -> Outcome:
     """`shared` says that another file of the batch has this one's stem."""
     try:
-        run = BookRun(
-            Store(request.home), Source.of(file), request.recipe, request.options, control
-        )
+        source = Source.of(file, request.options.limits)
+        run = BookRun(Store(request.home), source, request.recipe, request.options, control)
         book = prepare(run)
         outputs = export_book(book, request.folder, request.export, shared=shared)
     except UnreadableBookError as error:
@@ -100,4 +99,6 @@ def prepare_files(
     from kenkui_pipeline.job_pool import in_processes
 
     calls = [(file, shared, request, Control()) for file, shared in books]
-    yield from in_processes(prepare_file, calls, jobs)
+    yield from in_processes(
+        prepare_file, calls, jobs, lambda call, how: Outcome(call[0], "dead", "crashed", how)
+    )

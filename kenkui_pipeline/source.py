@@ -12,6 +12,8 @@ from kenkui_pipeline.files import replacing
 from kenkui_pipeline.options import Limits
 
 HEADER_BYTES = 1024  # viewers accept this much before "%PDF-"
+# A dead letter needs the hash. A file over both this and its limit is refused without either.
+QUICK_HASH_BYTES = 256 * 2**20
 SUFFIXES = (".pdf", ".epub")
 _ZIP = b"PK\x03\x04"
 
@@ -25,9 +27,19 @@ def format_of(path: Path) -> str:
     """By content, not by name. Any archive goes to the EPUB reader, which says what it lacks."""
     try:
         with path.open("rb") as file:
-            return "epub" if file.read(len(_ZIP)) == _ZIP else "pdf"
+            return _format(file.read(len(_ZIP)))
     except OSError:  # a stored result outlives its file
         return "epub" if path.suffix.lower() == ".epub" else "pdf"
+
+
+def _format(header: bytes) -> str:
+    return "epub" if header == _ZIP else "pdf"
+
+
+def _check_size(size: int, limits: Limits) -> None:
+    if size > limits.max_bytes:
+        message = f"The file has {size:,} bytes; the limit is {limits.max_bytes:,} (--max-bytes)."
+        raise UnreadableBookError("too_large", message)
 
 
 @dataclass(frozen=True)
@@ -38,12 +50,17 @@ class Source:
     format: str = ""  # "pdf" or "epub"; empty if the file was not opened
 
     @classmethod
-    def of(cls, path: Path) -> Source:
+    def of(cls, path: Path, limits: Limits | None = None) -> Source:
         if not path.is_file():  # reading a pipe or a device might never end
-            raise FileError(
-                f"{path} is not a file." if path.exists() else f"There is no file {path}."
-            )
-        return cls(path.absolute(), hash_file(path), path.stat().st_size, format_of(path))
+            found = path.exists()
+            raise FileError(f"{path} is not a file." if found else f"There is no file {path}.")
+        if limits and path.stat().st_size > QUICK_HASH_BYTES:
+            _check_size(path.stat().st_size, limits)
+        # In one pass, so that all three are of the same bytes even if the file is being written.
+        with path.open("rb") as file:
+            header = file.read(len(_ZIP))
+            digest = hashlib.file_digest(file, lambda: hashlib.sha256(header))
+            return cls(path.absolute(), digest.hexdigest(), file.tell(), _format(header))
 
     def snapshot(self, target: Path, limits: Limits) -> Path:
         """Copy the file to `target`, unless a sound copy is already there."""
@@ -65,9 +82,7 @@ class Source:
     def _check_content(self, limits: Limits) -> None:
         if not self.size:
             raise UnreadableBookError("malformed", "The file is empty.")
-        if self.size > limits.max_bytes:
-            message = f"The file has {self.size:,} bytes; the limit is {limits.max_bytes:,}."
-            raise UnreadableBookError("too_large", message)
+        _check_size(self.size, limits)
         with self.path.open("rb") as file:
             header = file.read(HEADER_BYTES)
         if b"%PDF-" not in header and not header.startswith(_ZIP):

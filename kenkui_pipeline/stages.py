@@ -186,8 +186,8 @@ class BookRun:
         return self._evidence[count - 1]
 
     def _extract(self, reader: EvidenceStage, earlier: Evidence | None) -> Entry:
-        book, limits = self.source.hash, self.options.limits
-        letter = catalog.find_dead_letter(self.store, book, limits)
+        book, limits, key = self.source.hash, self.options.limits, self.keys[reader.name]
+        letter = catalog.find_dead_letter(self.store, book, limits, key)
         if letter and not (letter.reason == "encrypted" and self.options.password):
             raise UnreadableBookError(letter.reason, letter.message, cached=True)
 
@@ -205,7 +205,7 @@ class BookRun:
         try:
             entry = self._publish(reader.name, read)
         except UnreadableBookError as error:
-            catalog.record_dead_letter(self.store, self.source, error, limits)
+            catalog.record_dead_letter(self.store, self.source, error, limits, key)
             raise
         catalog.clear_dead_letter(self.store, book)
         return entry

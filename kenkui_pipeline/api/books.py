@@ -28,7 +28,7 @@ from kenkui_pipeline.export.naming import heard
 from kenkui_pipeline.extract.worker import stop_workers
 from kenkui_pipeline.files import write_atomically
 from kenkui_pipeline.home import home_folder
-from kenkui_pipeline.options import Limits, Mode, Options, parse_pages
+from kenkui_pipeline.options import Engine, Limits, Mode, Options, parse_pages
 from kenkui_pipeline.prepared import PreparedBook, prepare
 from kenkui_pipeline.progress import Control, Event
 from kenkui_pipeline.recipes import load_recipe
@@ -53,6 +53,12 @@ class Processing(TypedDict, total=False):
     pages: str | None
     password: str | None
     limits: Limits
+    ocr: Engine
+    redo_ocr: bool
+    recover: Engine | None
+    vision: str | None
+    vision_model: str | None
+    describe_pictures: bool
 
 
 def book(path: StrPath, *, home: StrPath | None = None, jobs: int | None = None) -> Book:
@@ -133,7 +139,7 @@ class Book:
         with _typed_errors():
             control.check()
             recipe = self._recipe()
-            source = Source.of(self.path)
+            source = Source.of(self.path, self.options.limits)
             run = BookRun(Store(self.home), source, recipe, self.options, control)
             prepared = prepare(run)
         run.control = Control(self.jobs)  # the callbacks were for this call alone

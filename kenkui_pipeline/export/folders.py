@@ -7,10 +7,10 @@ import errno
 import os
 import shutil
 import tempfile
-import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
+from kenkui_pipeline.files import temporary_beside
 from kenkui_steps.errors import UsageError
 
 LISTING = ".kenkui-pdf-files"  # what the last export wrote, and so what the next may remove
@@ -33,7 +33,7 @@ def write_folder(target: Path, files: Mapping[str, str]) -> None:
     target = target.resolve()
     if target.is_file():
         raise NotADirectoryError(errno.ENOTDIR, "A file is in the way of this folder", str(target))
-    draft, old = (target.with_name(f".{uuid.uuid4().hex}.tmp") for _ in range(2))
+    draft, old = temporary_beside(target), temporary_beside(target)
     contents = {**files, LISTING: "".join(f"{name}\n" for name in files)}
     try:
         for name, content in contents.items():

@@ -8,24 +8,26 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import errno
 import json
 import os
 import queue
-import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
 from kenkui_pipeline.errors import DeadReason, MissingDependencyError, UnreadableBookError
 from kenkui_pipeline.extract.protocol import Message, OversizedMessageError, receive
 from kenkui_pipeline.options import Limits
+from kenkui_pipeline.processes import Child
 from kenkui_pipeline.progress import Control
 from kenkui_steps.errors import KenkuiError, UsageError
 
 MAX_MESSAGE_BYTES = 512 * 2**20
 POLL_SECONDS = 0.1
+SUSPENDED_SECONDS = 2.0  # so long between polls is Ctrl-Z or a closed lid, not a slow page
 GRACE_SECONDS = 2.0  # for an idle worker to leave by itself
 _ERRORS = {error.code: error for error in (MissingDependencyError, UsageError, KenkuiError)}
 
@@ -33,43 +35,37 @@ Arguments = Mapping[str, Any]
 _Inbox = queue.SimpleQueue[tuple["_Worker", str, Message]]
 
 
-class _Worker:
+class _Worker(Child):
     def __init__(self) -> None:
-        # subprocess, not multiprocessing: it works under Celery and without a __main__ guard.
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "kenkui_pipeline.extract.worker_main"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        )
+        super().__init__("kenkui_pipeline.extract.worker_main", quiet=True)
         self.heard_at = 0.0
 
     def start(self, task: str, arguments: Arguments, inbox: _Inbox) -> None:
-        assert self.process.stdin
         self.heard_at = time.monotonic()
-        request = json.dumps({"task": task, "arguments": dict(arguments)})
-        with contextlib.suppress(BrokenPipeError):  # the listener reports the death
-            self.process.stdin.write(request.encode() + b"\n")
-            self.process.stdin.flush()
-        threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
+        request = json.dumps({"task": task, "arguments": dict(arguments)}).encode() + b"\n"
+        threading.Thread(target=self._converse, args=(request, inbox), daemon=True).start()
 
-    def _listen(self, inbox: _Inbox) -> None:
-        assert self.process.stdout
+    def _converse(self, request: bytes, inbox: _Inbox) -> None:
+        self.send(request)
         kind = "result"
         while kind == "result":
             try:
-                kind, message = receive(self.process.stdout, MAX_MESSAGE_BYTES)
+                kind, message = receive(self.results, MAX_MESSAGE_BYTES)
             except EOFError:
-                status = self.process.wait()
-                how = f"signal {-status}" if status < 0 else f"status {status}"
-                kind, message = _failure("crashed", f"The reader crashed ({how}).")
+                kind, message = self._death()
             except OversizedMessageError:
                 kind, message = _failure("too_large", "The reader's output is over the limit.")
             except Exception as error:
                 kind, message = _failure("crashed", f"The reader's output is malformed: {error}")
             self.heard_at = time.monotonic()
             inbox.put((self, kind, message))
+
+    def _death(self) -> tuple[str, Message]:
+        how, asked = self.ending()
+        if asked:  # no fault of the book's, so no dead letter
+            stopped = f"The reader was stopped ({how}). Run again."
+            return "error", Message({"code": "os", "errno": errno.EINTR, "message": stopped})
+        return _failure("crashed", f"The reader crashed ({how}).")
 
     def enforce(self, limits: Limits) -> None:
         import psutil
@@ -82,18 +78,10 @@ class _Worker:
                 message = f"Reading took over {limits.max_memory:,} bytes of memory (--max-memory)."
                 raise UnreadableBookError("too_large", message)
 
-    def stop(self, grace: float = 0.0) -> None:
-        assert self.process.stdin and self.process.stdout
-        with contextlib.suppress(OSError):
-            self.process.stdin.close()
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self.process.wait(grace)
-        self.process.kill()
-        self.process.wait()
-        self.process.stdout.close()
-
 
 _idle: list[_Worker] = []
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_idle.clear)  # they are still the parent's
 
 
 def _failure(code: DeadReason, message: str) -> tuple[str, Message]:
@@ -111,8 +99,9 @@ def _take_worker() -> _Worker:
 @atexit.register
 def stop_workers() -> None:
     """End the idle workers, and free their memory."""
-    while _idle:
-        _idle.pop().stop(GRACE_SECONDS)
+    with contextlib.suppress(IndexError):  # another thread may take the last
+        while True:
+            _idle.pop().stop(GRACE_SECONDS)
 
 
 def run_tasks(
@@ -125,7 +114,7 @@ def run_tasks(
     waiting = list(reversed(calls))
     busy: set[_Worker] = set()
     inbox: _Inbox = queue.SimpleQueue()
-    enforce = _at_most_every(min(POLL_SECONDS, limits.timeout))
+    interval, polled_at = min(POLL_SECONDS, limits.timeout), time.monotonic()
     try:
         while waiting or busy:
             while waiting and len(busy) < control.jobs:
@@ -133,11 +122,14 @@ def run_tasks(
                 busy.add(worker)
                 worker.start(task, waiting.pop(), inbox)
             control.check()
-            if enforce():
+            if (since := time.monotonic() - polled_at) >= interval:
+                polled_at += since
                 for worker in busy:
+                    if since > SUSPENDED_SECONDS:
+                        worker.heard_at = polled_at
                     worker.enforce(limits)
             try:
-                worker, kind, message = inbox.get(timeout=min(POLL_SECONDS, limits.timeout))
+                worker, kind, message = inbox.get(timeout=interval)
             except queue.Empty:
                 continue
             if kind == "result":
@@ -150,19 +142,6 @@ def run_tasks(
     finally:
         for worker in busy:
             worker.stop()
-
-
-def _at_most_every(seconds: float) -> Callable[[], bool]:
-    last = time.monotonic()
-
-    def due() -> bool:
-        nonlocal last
-        if time.monotonic() - last < seconds:
-            return False
-        last = time.monotonic()
-        return True
-
-    return due
 
 
 def _error(data: Mapping[str, Any]) -> Exception:

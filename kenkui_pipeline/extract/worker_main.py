@@ -5,28 +5,22 @@ A task is "module:function". The function takes JSON arguments and yields Messag
 
 from __future__ import annotations
 
-import gc
 import json
 import os
 import queue
-import signal
 import sys
 import threading
 from importlib import import_module
 
 from kenkui_pipeline.errors import MissingDependencyError, UnreadableBookError
 from kenkui_pipeline.extract.protocol import Message, send
+from kenkui_pipeline.processes import become_child, end_with_parent
 from kenkui_steps.errors import KenkuiError, UsageError
-
-COLLECT_AFTER_OBJECTS = 100_000
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(COLLECT_AFTER_OBJECTS)
-    # Libraries print; they must not print into the results.
-    results = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    results = become_child()
+    end_with_parent()
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:

@@ -58,7 +58,7 @@ class DeadLetter(NamedTuple):
     file: str
     reason: DeadReason
     message: str
-    limits: str  # under other limits the book gets another try
+    limits: str  # under other limits, pages or readers the book gets another try
     recorded_at: str
 
 
@@ -117,18 +117,20 @@ def results(store: Store) -> list[Result]:
 
 
 def record_dead_letter(
-    store: Store, source: Source, error: UnreadableBookError, limits: Limits
+    store: Store, source: Source, error: UnreadableBookError, limits: Limits, key: str = ""
 ) -> None:
     letter = DeadLetter(
-        source.hash, path_text(source.path), error.reason, str(error), _describe(limits), now()
+        source.hash, path_text(source.path), error.reason, str(error), _describe(limits, key), now()
     )
     write_signed(store.book_folder(source.hash) / DEAD_LETTER, letter._asdict())
 
 
-def find_dead_letter(store: Store, book: str, limits: Limits | None = None) -> DeadLetter | None:
-    """The book's dead letter. Given limits, only one that was written under them."""
+def find_dead_letter(
+    store: Store, book: str, limits: Limits | None = None, key: str = ""
+) -> DeadLetter | None:
+    """The book's dead letter. Given limits, only one that was written under them, for this stage."""
     letter = _read(DeadLetter, store.book_folder(book) / DEAD_LETTER)
-    return letter if letter and (not limits or letter.limits == _describe(limits)) else None
+    return letter if letter and (not limits or letter.limits == _describe(limits, key)) else None
 
 
 def clear_dead_letter(store: Store, book: str) -> None:
@@ -178,5 +180,5 @@ def _read(kind: type[Record], path: Path) -> Record | None:
     return record_of(kind, fields) if fields else None
 
 
-def _describe(limits: Limits) -> str:
-    return json.dumps(dataclasses.asdict(limits))
+def _describe(limits: Limits, key: str) -> str:
+    return json.dumps({**dataclasses.asdict(limits), "stage_key": key})

@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
         written = write(output)
     else:
         check_writable(output)
-        with own_stem(output, Source.of(book.path)) as stem:
+        with own_stem(output, Source.of(book.path, book.options.limits)) as stem:
             pass  # the name is reserved; its lock must not be held for hours
         written = write(output / f"{stem}{SUFFIX}")
     say(f"{arguments.book}: wrote {written}")
