@@ -16,11 +16,11 @@ from kenkui_pipeline.options import Options
 from kenkui_pipeline.prepared import prepare
 from kenkui_pipeline.progress import Control, Event
 from kenkui_pipeline.quality.gates import GateResult
-from kenkui_pipeline.source import Source, is_book
+from kenkui_pipeline.source import Source
 from kenkui_pipeline.stages import BookRun
 from kenkui_pipeline.store.entries import Store
 from kenkui_steps.document import Issue
-from kenkui_steps.errors import StepError, UsageError
+from kenkui_steps.errors import StepError
 from kenkui_steps.recipe import Recipe
 
 
@@ -45,19 +45,6 @@ class Outcome:
     omitted: dict[str, int] = field(default_factory=dict)  # by reason
     issues: tuple[Issue, ...] = ()
     gates: tuple[GateResult, ...] = ()
-
-
-def find_books(paths: Sequence[Path]) -> list[Path]:
-    found: dict[Path, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise UsageError(f"There is no file or folder {path}.")
-        books = sorted(filter(is_book, path.rglob("*"))) if path.is_dir() else [path]
-        if not books:
-            raise UsageError(f"There is no PDF in {path}.")
-        for book in books:
-            found.setdefault(book.resolve(), book)
-    return list(found.values())
 
 
 def prepare_file(file: Path, shared: bool, request: Request, control: Control) -> Outcome:

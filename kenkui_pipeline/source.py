@@ -66,7 +66,7 @@ class Source:
         """Copy the file to `target`, unless a sound copy is already there."""
         if target.exists() and hash_file(target) == self.hash:
             return target
-        self._check_content(limits)
+        self.check_content(limits)
         with replacing(target) as copy:
             shutil.copyfile(self.path, copy)
             if hash_file(copy) != self.hash:
@@ -79,7 +79,7 @@ class Source:
                 f"{self.path} has changed since it was read. Prepare it again."
             )
 
-    def _check_content(self, limits: Limits) -> None:
+    def check_content(self, limits: Limits) -> None:
         if not self.size:
             raise UnreadableBookError("malformed", "The file is empty.")
         _check_size(self.size, limits)

@@ -166,15 +166,18 @@ def test_a_paragraph_that_a_late_step_removed_comes_back(ferry, plain):
 
 
 @pytest.mark.parametrize("recipe", ["empty", "standard"])
-def test_dropping_a_stray_head_mends_the_word_that_it_broke(tmp_path, recipe):
+@pytest.mark.parametrize(
+    "head", ["- SALT 7 -", "the salt road and the pans that lie along it, page seven"]
+)
+def test_dropping_a_stray_head_mends_the_word_that_it_broke(tmp_path, recipe, head):
     lines = (
         BEFORE,
         "were loaded by the men who had agreed to make the jour-",
-        "- SALT 7 -",
+        head,
         "ney.",
     )
     evidence = evidence_of(drawn(tmp_path / "a.pdf", page_of(*lines)), tmp_path)
-    entries = [entry("drop", page=1, text="- SALT 7 -")]
+    entries = [entry("drop", page=1, text=head)]
     assert "make the journey." in Corrected(evidence, *entries, recipe=recipe).text
 
 

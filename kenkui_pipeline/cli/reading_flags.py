@@ -36,15 +36,19 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--mode", choices=MODES, default="auto", help="default: auto")
     group.add_argument("--language", metavar="L", help="such as en or de; default: found")
     group.add_argument("--pages", metavar="RANGES", help="such as 1-10,15,200-; default: all")
-    group.add_argument(
+    add_jobs_flag(group)
+    _add_scan_flags(parser)
+    add_limit_flags(parser)
+
+
+def add_jobs_flag(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
         "--jobs",
         type=positive_int,
         default=os.cpu_count() or 1,
         metavar="N",
         help="processes to use; default: one for each core",
     )
-    _add_scan_flags(parser)
-    add_limit_flags(parser)
 
 
 def _add_scan_flags(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from kenkui_pipeline.batch import find_books
+from kenkui_pipeline.finding import find_books
 from kenkui_pipeline.library.library import Library
 from kenkui_pipeline.options import Options
 from kenkui_pipeline.progress import Control

@@ -15,6 +15,7 @@ from kenkui_steps.profile import WORD
 from kenkui_steps.wording import ends_sentence
 
 LONGEST_WORD = 80
+_UNCOUNTED = HYPHENS + " "
 _PROSE = (Kind.PARAGRAPH, Kind.LINE)
 _BROKEN = re.compile(r"([^\W\d_]+)-$")
 _RUNS_ON = re.compile(rf"(?:\S—|\S-|[{UNSPACED_SCRIPTS}])$")
@@ -32,13 +33,13 @@ def extent(draft: Draft, correction: Correction) -> tuple[Position, Position] | 
     if last < first:
         raise NoMatchError(f"“{correction.through}” does not follow its text.")
     # No comparison counts hyphens, but those at its edges can belong to the passage: "- 12 -".
-    start, end, text = first.offset, last.offset + 1, draft.blocks[last.block].text
-    lead = draft.blocks[first.block].text[:start].rstrip(HYPHENS + " ")
-    rest = text[end:].lstrip(HYPHENS + " ")
-    if not lead or correction.text[0] in HYPHENS:
-        start = len(lead)
-    if not rest or (correction.through or correction.text)[-1] in HYPHENS:
-        end = len(text) - len(rest)
+    lead = draft.blocks[first.block].text[: first.offset]
+    text, opening = draft.blocks[last.block].text, correction.text
+    rest, closing = text[last.offset + 1 :], correction.through or opening
+    lead = lead.removesuffix(opening[: -len(opening.lstrip(_UNCOUNTED))])
+    rest = rest.removeprefix(closing[len(closing.rstrip(_UNCOUNTED)) :])
+    start = len(lead) if lead.strip(_UNCOUNTED) else 0
+    end = len(text) - (len(rest) if rest.strip(_UNCOUNTED) else 0)
     return first._replace(offset=start), last._replace(offset=end)
 
 
@@ -167,7 +168,7 @@ def _heal(draft: Draft, gap: int) -> None:
         return
     block = draft.blocks[earlier]
     if block.kind == later.kind and block.kind in _PROSE and not ends_sentence(block.text):
-        _join(draft, earlier, gap)
+        _join(draft, earlier, gap, "" if _lost_its_hyphen(draft, earlier) else None)
 
 
 def _previous(draft: Draft, at: int) -> int | None:

@@ -24,8 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kenkui_pipeline.batch import Request, find_books, prepare_files
+    from kenkui_pipeline.batch import Request, prepare_files
     from kenkui_pipeline.cli.summary import summary
+    from kenkui_pipeline.finding import find_books
     from kenkui_pipeline.recipes import load_recipe
 
     home = home_folder()
