@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from kenkui_pipeline.errors import MissingDependencyError
+from kenkui_pipeline.errors import MissingDependencyError, UsageError
 from kenkui_pipeline.options import LOCAL_VISION
 
 LAYOUT = "layout"
@@ -75,6 +75,12 @@ class Model(NamedTuple):
             if folder.exists():
                 folder.rename(Path(scratch) / "old")
             draft.rename(folder)
+
+
+def model_named(name: str) -> Model:
+    if name not in MODELS:
+        raise UsageError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
+    return MODELS[name]
 
 
 def models_folder(home: Path) -> Path:

@@ -16,7 +16,8 @@ PAPER_REACH = 9  # of those pixels: wider than any stroke, narrower than a borde
 BORDER_SHADE = 0.4  # of the paper's brightness; a wide area this dark is not paper
 MIN_CONTRAST = 50  # grey levels; anything fainter is a stain, or print showing through
 MIN_FAINT_CONTRAST = 18  # for a page that has nothing darker: faded print, or a pale copy
-SHOW_THROUGH = 0.25  # the palest share of the range from paper to ink is made white
+SHOW_THROUGH = 0.2  # the palest share of the range from paper to ink is made white
+HAIRLINE_GAMMA = 1.6  # a coarse scan has hairlines, dots and hyphens in mid-grey: they are darkened
 INK = 150  # grey level, once the paper is white and the ink black
 MIN_LETTER_PIXELS = 5
 MAX_LETTER_SHARE = 1 / 12  # of the page's longer side
@@ -92,7 +93,7 @@ def whitened(grey: Pixels, *, faint: bool = False) -> Pixels:
         return np.full_like(grey, 255)
     black = float(np.percentile(dark, 10))
     white -= SHOW_THROUGH * (white - black)
-    levels = np.clip((np.arange(256) - black) * 255 / (white - black), 0, 255)
+    levels = 255 * np.clip((np.arange(256) - black) / (white - black), 0, 1) ** HAIRLINE_GAMMA
     return cv2.LUT(flat, levels.astype(np.uint8))
 
 

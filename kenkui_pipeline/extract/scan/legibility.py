@@ -12,6 +12,7 @@ MIN_CONFIDENCE = 0.7  # of a page; every engine is surer than this of a page tha
 MIN_LONE_CONFIDENCE = 0.85  # of a line that has no prose around it to vouch for it
 MIN_SCRAP_CONFIDENCE = 0.6  # of a line on a page of prose that has no word in it
 PHRASE_WORDS = 4  # a label in a chart has fewer
+_IDEOGRAPH, _WORD_OF_IDEOGRAPHS = re.compile("[\u3040-\u9fff]"), re.compile("[\u3040-\u9fff]{2}")
 _WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\u9fff]{2}")
 
 
@@ -24,6 +25,8 @@ def confidence(lines: Sequence[Line]) -> float:
 def legible(lines: list[Line], pictures: Sequence[Box], *, prose: bool, drawn: bool) -> list[Line]:
     """`drawn` says that most of the page's ink is a picture's."""
     if prose:
+        if not any(_WORD_OF_IDEOGRAPHS.search(line.text) for line in lines):
+            lines = [line for line in lines if not _IDEOGRAPH.fullmatch(line.text)]  # hatching
         return [line for line in lines if not _is_scrap(line, pictures)]
     sure = [line for line in lines if line.confidence >= MIN_LONE_CONFIDENCE]
     if drawn:

@@ -10,6 +10,7 @@ import numpy as np
 
 from kenkui_pipeline.extract.scan.engines.interface import Word
 from kenkui_pipeline.extract.scan.ink import Marks
+from kenkui_pipeline.extract.scan.render import Pixels
 from kenkui_pipeline.extract.scan.rows import TALL_HEIGHT, PrintedWord
 
 # In ems, for the faces that books are set in.
@@ -18,6 +19,12 @@ SHORT_HEIGHT = 0.455
 MARKER_RISE, MIN_MARKER_HEIGHT = 0.25, 0.36
 COMMA_TAIL = 0.13  # below the baseline
 STOP_SIZE = 0.3  # a full stop is never taller
+MIN_FIGURE_HEIGHT = 0.48  # of a raised figure; a quotation mark is shorter
+MIN_HYPHEN, MIN_DASH = 0.22, 0.9  # long; an en dash is shorter than the second
+DASH_THICKNESS, DASH_RISE = 0.25, (0.15, 0.6)
+DASH_SHAPE = 1.4  # width over height
+_DASH = re.compile("[-‐–—−一]")  # the last is the Chinese for one
+_QUOTED_FIGURE = re.compile(r"\d[.,;:)\]]*[\"'”’]")
 _TALL = re.compile(r"[A-PR-Zbdhkl]")  # whose top is the top of the word, and reliably so
 _SHORT = re.compile(r"[acegmnopqrsuvwxyz]+[.,-]?")
 _MARKER = r"[\d*†‡§¶]{1,3}"
@@ -51,7 +58,8 @@ def measured(line: list[Word], marks: Marks) -> list[PrintedWord]:
         around = np.argsort(abs(letters.x - (word.x0 + word.x1) / 2), kind="stable")[:12]
         baseline = float(np.median(letters.bottom[around]))
         if own.number:
-            words.append(_measured(word, own, baseline, tall))
+            text = _with_dashes(word.text, own, baseline, tall, word is line[-1])
+            words.append(_measured(word._replace(text=text), own, baseline, tall))
         elif any(character.isalnum() for character in word.text):  # its ink touches a neighbour's
             words.append(PrintedWord(word.text, word.x0, word.x1, baseline, 0.0, word.confidence))
     return words
@@ -63,6 +71,10 @@ def _measured(word: Word, ink: Marks, baseline: float, tall: float) -> PrintedWo
         ink.height >= MIN_MARKER_HEIGHT * tall
     )
     standing = ink.where(~hanging & (ink.height >= 0.5 * tall))
+    feet = ink.where((ink.bottom > baseline - MARKER_RISE * tall) & (ink.width > STOP_SIZE * tall))
+    hanging &= ~_over(ink, feet)  # the top of a worn figure
+    if _QUOTED_FIGURE.search(text):
+        hanging &= ink.height >= MIN_FIGURE_HEIGHT * tall
     raised = _marker(text, ink.where(hanging), standing)
     body = text[: raised[0]] + text[raised[1] :] if raised else text
     em = 0.0
@@ -76,6 +88,31 @@ def _measured(word: Word, ink: Marks, baseline: float, tall: float) -> PrintedWo
     return PrintedWord(
         text, float(x0), float(x1), baseline, float(em), word.confidence, raised, float(height)
     )
+
+
+def _over(upper: Marks, lower: Marks) -> Pixels:
+    """Which of the upper marks have their middle over one of the lower."""
+    x = upper.x[:, np.newaxis]
+    return np.asarray(((x > lower.x0) & (x < lower.x1)).any(axis=1))
+
+
+def _with_dashes(text: str, ink: Marks, baseline: float, tall: float, last: bool) -> str:
+    """Engines read a dash as a hyphen, and overlook a hyphen at a line's end. The ink has both."""
+    rise = (baseline - ink.y) / tall
+    flat = (ink.height <= DASH_THICKNESS * tall) & (ink.width >= DASH_SHAPE * ink.height)
+    flat &= (rise > DASH_RISE[0]) & (rise < DASH_RISE[1]) & (ink.width >= MIN_HYPHEN * tall)
+    flat &= ~_over(ink, ink.where(~flat & (ink.height > STOP_SIZE * tall)))
+    dashes = ink.where(flat)
+    read = list(_DASH.finditer(text))
+    if dashes.number == len(read) + 1 and flat[ink.x1.argmax()] and last and text[-1].isalpha():
+        text += "-"
+        read = list(_DASH.finditer(text))
+    places = np.array([match.start() for match in read])
+    for x in dashes.x[dashes.width >= MIN_DASH * tall] if read else ():
+        at = (x - ink.x0.min()) / (ink.x1.max() - ink.x0.min()) * len(text)
+        nearest = places[abs(places + 0.5 - at).argmin()]
+        text = f"{text[:nearest]}—{text[nearest + 1 :]}"
+    return text
 
 
 def _marker(text: str, hanging: Marks, standing: Marks) -> tuple[int, int] | None:

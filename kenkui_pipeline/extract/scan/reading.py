@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -66,6 +66,7 @@ def read_page(
         content=content,
         rotation=sheet.turn % 360,
         images=_in_points(sheet.pictures, sheet.scale),
+        drawings=_in_points(sheet.drawings, sheet.scale),
         rules=_in_points(sheet.rules, sheet.scale),
         lines=tuple(line._replace(order=at) for at, line in enumerate(reading.lines)),
     )
@@ -136,5 +137,5 @@ def _engine(name: str, language: str, home: str) -> Engine:
     return loaded
 
 
-def _in_points(boxes: list[Box], scale: float) -> tuple[Box, ...]:
+def _in_points(boxes: Sequence[Box], scale: float) -> tuple[Box, ...]:
     return tuple(Box(*(round(edge / scale, 1) for edge in box)) for box in boxes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -19,7 +20,7 @@ MAX_WORKING_PIXELS = 24_000_000
 # unless they stand in lines.
 MIN_LETTER_SHARE, SMALL_LETTER_SHARE = 1 / 600, 1 / 250
 # In letter heights.
-DUST = 0.16
+DUST, DOT_REACH = 0.16, 0.45
 RULE_LENGTH, RULE_THICKNESS = 7.0, 0.45  # an em dash is a little over two long
 LARGEST_GLYPH = 14.0  # an initial four lines deep
 PICTURE_REACH = 1.5
@@ -41,6 +42,7 @@ class Sheet(NamedTuple):
     rules: list[Box]
     pictures: list[Box]
     fold: int | None  # of a two-page spread
+    drawings: Sequence[Box] = ()  # in thin lines, which may have labels among them
 
     @property
     def prose_rows(self) -> list[Marks]:
@@ -119,24 +121,40 @@ def _sorted_out(image: Pixels, scale: float, turn: int, letter: float, fold: int
     rules = [Box(*map(float, box)) for box in zip(*marks.where(ruled & ~edge)[:4], strict=True)]
     pictures = _pictures(marks.where(huge), image, letter)
     wiped = ruled | huge | (edge & (longest > ink.LARGEST_LETTER * letter))
-    wiped |= longest <= DUST * letter
-    if wiped.any():
-        mask = np.concatenate([[False], wiped])[labels].view(np.uint8)
-        # The pale fringe of a wiped mark goes too, but no ink that is kept.
-        image[(cv2.dilate(mask, np.ones((3, 3), np.uint8)) > 0) & ((mask > 0) | (labels == 0))] = (
-            255
-        )
-    marks = marks.where(~wiped)
+    dust = longest <= DUST * letter
+    if wiped.any() or dust.any():
+        _wipe(image, labels, wiped | (dust & ~_beside(marks, labels, ~wiped & ~dust, letter)))
+    drawings = _figures(marks.where(huge & ~edge), image, letter)
+    marks = marks.where(~wiped & ~dust)
     rows = ink.rows_of_letters(marks.letters(letter), image.shape)
     # A frame round text, or text set round a picture, must not make that text a picture's.
     pictures = [box for box in (_beside_prose(box, rows) for box in pictures) if box]
-    return Sheet(image, scale, turn, letter, marks, rows, rules, pictures, fold)
+    drawings = [box for box in drawings if not _holds_prose(box, rows) and box not in pictures]
+    return Sheet(image, scale, turn, letter, marks, rows, rules, pictures, fold, drawings)
+
+
+def _beside(marks: Marks, labels: Pixels, kept: Pixels, letter: float) -> Pixels:
+    """Which marks lie next to a kept one: a speck there may be a dot, or part of a worn letter."""
+    reach = np.ones((round(2 * DOT_REACH * letter) | 1,) * 2, np.uint8)
+    near = cv2.dilate(np.concatenate([[False], kept])[labels].view(np.uint8), reach)
+    return np.asarray(near[marks.y.astype(int), marks.x.astype(int)] > 0)
+
+
+def _wipe(image: Pixels, labels: Pixels, wiped: Pixels) -> None:
+    """The pale fringe of a wiped mark goes too, but no ink that is kept."""
+    mask = np.concatenate([[False], wiped])[labels]
+    fringe = cv2.dilate(mask.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    image[fringe & (mask | (labels == 0))] = 255
 
 
 def _pictures(large: Marks, image: Pixels, letter: float) -> list[Box]:
-    least = max(LARGEST_GLYPH * letter / 2, max(image.shape) / 20)
     solid = large.area >= MIN_PICTURE_INK * large.width * large.height
-    chosen = large.where(solid & (np.minimum(large.width, large.height) >= least))
+    return _figures(large.where(solid), image, letter)
+
+
+def _figures(large: Marks, image: Pixels, letter: float) -> list[Box]:
+    least = max(LARGEST_GLYPH * letter / 2, max(image.shape) / 20)
+    chosen = large.where(np.minimum(large.width, large.height) >= least)
     reach = PICTURE_REACH * letter
     merged: list[Box] = []
     for edges in zip(*chosen[:4], strict=True):
@@ -148,6 +166,11 @@ def _pictures(large: Marks, image: Pixels, letter: float) -> list[Box]:
 
 def _gap(one: Box, other: Box) -> float:
     return max(one.x0 - other.x1, other.x0 - one.x1, one.top - other.bottom, other.top - one.bottom)
+
+
+def _holds_prose(box: Box, rows: list[Marks]) -> bool:
+    held = sum(row.number >= PROSE_ROW_LETTERS and row.inside(*box).all() for row in rows)
+    return held > 1
 
 
 def _beside_prose(picture: Box, rows: list[Marks]) -> Box | None:

@@ -35,6 +35,7 @@ SECOND_LOOK_BELOW, SECOND_LOOK_WIDTH = 0.9, 1.1
 MAX_SECOND_LOOKS = 4  # in a line; with more doubts than that, width is not what it lacks
 MARKERS = frozenset("0123456789*†‡§")
 MIN_MARKER_CONFIDENCE = 0.6
+SURE_OF_ACCENT = 0.9
 # The reader picks among these by whim, which would look like doubt. Quotes are curled later.
 _VARIANTS = dict(zip("“”‘’，；：！？（）¹²³", "\"\"'',;:!?()123", strict=True))
 _ACCELERATORS = ("CUDAExecutionProvider", "DmlExecutionProvider")
@@ -62,7 +63,7 @@ class RapidEngine:
             words = self._read_strip(strip, 1.0 if thorough else NARROWING)
             if words and (strip.sure or min(w.confidence for w in words) >= MIN_STRAY_CONFIDENCE):
                 lines.append(words)
-        return lines
+        return _with_plain_dots(lines)
 
     def _find_lines(self, image: Pixels, scale: float) -> Pixels:
         """A mask at `scale`, with a stripe along the middle of each line."""
@@ -131,6 +132,15 @@ class RapidEngine:
                 x = x0 + (float(np.mean(steps)) + 0.5) * step
                 glyphs.append(Glyph(self._alphabet[index], x, float(confidence)))
         return glyphs
+
+
+def _with_plain_dots(lines: list[list[Word]]) -> list[list[Word]]:
+    """A blurred dot looks like any accent. One that the page nowhere shows for sure is a dot."""
+    sure = {c for line in lines for w in line if w.confidence >= SURE_OF_ACCENT for c in w.text}
+    if sure.isdisjoint("ğşĞŞ"):  # the reader can be sure of a lost dot, but only Turkic lacks one
+        sure.discard("ı")
+    plain = {ord(letter): "i" for letter in "ıíìîïī" if letter not in sure}
+    return [[word._replace(text=word.text.translate(plain)) for word in line] for line in lines]
 
 
 def _confidence(word: list[Glyph]) -> float:

@@ -62,6 +62,8 @@ def with_marker(
     before = [word for word in kept if word[0].x < marker.x]
     if not before:
         return [[marker], *kept]
+    if any(glyph.x > marker.x and glyph.text.isalnum() for glyph in before[-1]):
+        return words  # in mid-word, it is a piece of a worn letter
     before[-1].append(marker)
     before[-1].sort(key=lambda glyph: glyph.x)
     return kept

@@ -41,7 +41,7 @@ def raised_marks(strip: Strip) -> list[tuple[int, int, int, int]]:
         marks.height >= MARKER_HEIGHT * tall
     )
     standing = marks.where(
-        ~hanging & (marks.top < ABOVE * tall) & (marks.bottom > (ABOVE - MARKER_RISE) * tall)
+        (marks.top < ABOVE * tall) & (marks.bottom > (ABOVE - MARKER_RISE) * tall)
     )
     boxes: list[tuple[int, int, int, int]] = []
     for x0, top, x1, bottom in sorted(np.array(marks.where(hanging)[:4]).T.tolist()):
