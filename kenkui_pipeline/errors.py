@@ -48,6 +48,12 @@ class FileError(KenkuiError, OSError):
     code = "file_error"
 
 
+class VisionError(KenkuiError, OSError):
+    """The vision model failed. That is no fault of the book's, so the next run tries again."""
+
+    code = "vision_failed"
+
+
 class SpeechError(KenkuiError):
     code = "speech_failed"
 

@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 
 from kenkui_pipeline.errors import CancelledError
 
-Phase = Literal["extraction", "ocr", "layout", "cleanup", "validation", "export", "speech"]
+Phase = Literal[
+    "extraction", "ocr", "vision", "layout", "cleanup", "validation", "export", "speech"
+]
 
 
 class Event(NamedTuple):

@@ -11,6 +11,7 @@ import weakref
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -138,6 +139,11 @@ class BookRun:
 
     def evidence(self) -> Evidence:
         return self._read(len(self._readers))
+
+    def stored_evidence(self) -> Evidence:
+        """The source's own text, and what the later stages have already stored."""
+        later = takewhile(lambda reader: self.find(reader.name), self._readers[1:])
+        return self._read(1 + len(list(later)))
 
     def document(self, after: str | None = None) -> Document:
         """The document after the named step, or after the whole recipe."""

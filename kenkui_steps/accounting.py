@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from kenkui_steps.document import Block, Document, Edit, Issue, Severity
 from kenkui_steps.errors import KenkuiError, StepError
-from kenkui_steps.evidence import Disposition, Line
+from kenkui_steps.evidence import PICTURE_DESCRIPTION, Disposition, Line, Route
 from kenkui_steps.step import Step
 
 STEP = "accounting"
@@ -42,6 +42,9 @@ def account(document: Document) -> Document:
         if page.disposition in (Disposition.UNREAD, Disposition.PICTURE):
             code = f"page_{page.disposition}"
             issues.append(Issue(STEP, code, Severity.WARNING, page.reason, page.number))
+        if page.route == Route.VISION or any(n.label == PICTURE_DESCRIPTION for n in page.lines):
+            message = "A vision model wrote text that is heard here. Check it against the page."
+            issues.append(Issue(STEP, "model_text", Severity.WARNING, message, page.number))
     return document.with_blocks(document.blocks, issues=issues)
 
 

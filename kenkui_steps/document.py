@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from kenkui_steps.evidence import Box, Evidence, Line, Page, Style
+from kenkui_steps.evidence import PICTURE_DESCRIPTION, Box, Evidence, Line, Page, Style
 from kenkui_steps.profile import Profile
 
 
@@ -188,6 +188,8 @@ _MARKED = Style.ITALIC | Style.BOLD | Style.RAISED
 
 
 def block_of(line: Line) -> Block:
+    if line.label == PICTURE_DESCRIPTION:
+        return Block(line.text, (line,), Kind.CAPTION, aside=line.id, aside_kind=Kind.CAPTION)
     spans: list[Span] = []
     if any(run.style & _MARKED for run in line.runs):
         for bit, mark in _MARKS:

@@ -11,6 +11,7 @@ from enum import StrEnum
 from typing import Final, NamedTuple
 
 LINES_PER_PAGE: Final = 1_000_000  # a line's id is its page times this, plus its index
+PICTURE_DESCRIPTION: Final = "picture_description"  # the label of a line that is not on the page
 
 
 class Style:

@@ -7,7 +7,7 @@ from typing import Any
 
 from kenkui_pipeline.progress import Event
 
-_UNITS = {"extraction": "page", "ocr": "page", "layout": "page", "speech": "paragraph"}
+_UNITS = dict.fromkeys(("extraction", "ocr", "vision", "layout"), "page") | {"speech": "paragraph"}
 
 
 class ProgressBar:

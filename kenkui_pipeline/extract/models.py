@@ -49,9 +49,19 @@ class Model(NamedTuple):
             return f"Run: kenkui-pdf models download {self.name}"
         return ""
 
+    def complaint(self, home: Path) -> str:
+        lack = self.lack(home)
+        return lack and f"{self.name} ({self.purpose}) is not installed. {lack}"
+
     def require(self, home: Path) -> None:
-        if lack := self.lack(home):
-            raise MissingDependencyError(f"{self.name} ({self.purpose}) is not installed. {lack}")
+        if complaint := self.complaint(home):
+            raise MissingDependencyError(complaint)
+
+    def unusable(self, home: Path, error: Exception) -> str:
+        return (
+            f"{self.name} ({self.purpose}) cannot be loaded from {self.folder(home)}: "
+            f"{_first_line(error)} Run: kenkui-pdf models download {self.name}"
+        )
 
     def download(self, home: Path, language: str) -> None:
         """Weights are moved into place only when all have come."""
@@ -67,9 +77,8 @@ class Model(NamedTuple):
             try:
                 self.fetch(draft, language)
             except Exception as error:
-                cause = str(error).strip().partition("\n")[0]
                 raise MissingDependencyError(
-                    f"Cannot download {self.name}: {cause} "
+                    f"Cannot download {self.name}: {_first_line(error)} "
                     f"Check the network, or put its files in {folder}."
                 ) from error
             if folder.exists():
@@ -94,6 +103,10 @@ def rapidocr_model(task: str) -> Path:
         if path.exists():
             return path
     raise MissingDependencyError(f"RapidOCR's models are missing. {MODELS['rapidocr'].install}")
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
 def _extra(name: str) -> str:

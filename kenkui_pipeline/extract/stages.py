@@ -2,7 +2,9 @@
 
 from kenkui_pipeline.extract import native
 from kenkui_pipeline.extract.job import EvidenceStage
+from kenkui_pipeline.extract.layout import stage as layout
 from kenkui_pipeline.extract.ocr import stage as ocr
+from kenkui_pipeline.extract.vision import stage as vision
 
 EVIDENCE_STAGES = (
     EvidenceStage(
@@ -16,6 +18,20 @@ EVIDENCE_STAGES = (
         "The same records for pages that are images, outlines or garbled.",
         ocr.identity,
         ocr.read_scans,
+        pool="ocr",
+    ),
+    EvidenceStage(
+        "vision",
+        "A vision model's text for pages that OCR could not read, if one is configured.",
+        vision.identity,
+        vision.consult,
+        pool="ocr",
+    ),
+    EvidenceStage(
+        "layout",
+        "Docling's label and reading order for each line, in layout mode.",
+        layout.identity,
+        layout.label_lines,
         pool="ocr",
     ),
 )

@@ -15,7 +15,7 @@ import queue
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from typing import Any, get_args
 
 from kenkui_pipeline.errors import DeadReason, MissingDependencyError, UnreadableBookError
@@ -106,7 +106,7 @@ def stop_workers() -> None:
 
 def run_tasks(
     task: str, calls: Sequence[Arguments], limits: Limits, control: Control
-) -> Iterator[Message]:
+) -> Generator[Message, None, None]:
     """Call `task` with each set of arguments, `control.jobs` at a time, yielding as results come.
 
     The time limit is on the wait for a task's next message, so a task yields after each page.

@@ -54,6 +54,18 @@ LINES = pa.schema(
     ]
 )
 
+# Each second reading of a scanned page, with the text that it was to replace.
+RECOVERIES = pa.schema(
+    [
+        ("page", _INT),
+        ("attempt", _INT),
+        ("doubts", pa.list_(_TEXT)),
+        ("engine", _TEXT),
+        ("accepted", _FLAG),
+        *((name, _TEXT) for name in ("reason", "before", "after")),
+    ]
+)
+
 # The document after a step. A row is a block that the step made, or else `kept` blocks of the
 # document before it, from number `kept_from` on: most steps leave most blocks alone.
 STEP_BLOCKS = pa.schema(

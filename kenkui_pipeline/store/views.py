@@ -91,7 +91,8 @@ def _damaged(store: Store) -> dict[str, str]:
 def _write_empty_tables(store: Store) -> None:
     key = pa.field("request_key", pa.string())
     wanted = {name: schema.append(key) for name, schema in NARRATION_TABLES.items()}
-    for name, schema in {**wanted, "gates": schemas.GATE_RESULTS}.items():
+    others = {"gates": schemas.GATE_RESULTS, "recoveries": schemas.RECOVERIES}
+    for name, schema in {**wanted, **others}.items():
         buffer = pa.BufferOutputStream()
         pq.write_table(schema.empty_table(), buffer)
         content, path = buffer.getvalue().to_pybytes(), store.root / "empty" / f"{name}.parquet"

@@ -14,7 +14,7 @@ SELECT unnest(from_json(record, '{
     "warnings": ["VARCHAR"], "pages": "INTEGER", "chapters": "INTEGER", "words": "INTEGER",
     "mode": "VARCHAR", "recipe_version": "VARCHAR", "request_key": "VARCHAR",
     "output_digest": "VARCHAR", "seconds": "DOUBLE", "memory": "BIGINT", "prepared_at": "TIMESTAMP",
-    "entries": {"narration": "VARCHAR", "gates": "VARCHAR"}
+    "entries": {"narration": "VARCHAR", "gates": "VARCHAR", "ocr": "VARCHAR"}
 }'))
 FROM store_records('result-*.json');
 
@@ -34,6 +34,10 @@ SET VARIABLE narration_folders = (
 SET VARIABLE gate_folders = (
     SELECT list(DISTINCT book || '/' || entries.gates) FROM store_results
     WHERE entries.gates IS NOT NULL);
+
+SET VARIABLE ocr_folders = (
+    SELECT list(DISTINCT book || '/' || entries.ocr) FROM store_results
+    WHERE entries.ocr IS NOT NULL);
 
 CREATE OR REPLACE TEMP MACRO narration_table(name) AS TABLE
 SELECT result.book, result.recipe, stored.* EXCLUDE (request_key)
@@ -63,3 +67,8 @@ CREATE OR REPLACE TEMP VIEW gates AS
 SELECT result.book, result.recipe, stored.* EXCLUDE (filename)
 FROM read_parquet(store_files(getvariable('gate_folders'), 'gates'), filename = true) AS stored
 JOIN store_results AS result ON result.entries.gates = parse_path(stored.filename)[-2];
+
+CREATE OR REPLACE TEMP VIEW recoveries AS
+SELECT result.book, result.recipe, stored.* EXCLUDE (filename)
+FROM read_parquet(store_files(getvariable('ocr_folders'), 'recoveries'), filename = true) AS stored
+JOIN store_results AS result ON result.entries.ocr = parse_path(stored.filename)[-2];

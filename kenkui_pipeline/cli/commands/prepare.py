@@ -19,6 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--recipe", default="standard", metavar="NAME|FILE", help="default: standard"
     )
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each book")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="list each page's route and the time to expect"
+    )
     add_export_flags(parser)
     add_reading_flags(parser)
 
@@ -38,6 +41,10 @@ def run(arguments: argparse.Namespace) -> int:
         export_options_of(arguments),
     )
     files = find_books(arguments.paths)
+    if arguments.dry_run:
+        from kenkui_pipeline.cli.dry_run import dry_run
+
+        return dry_run(files, request, arguments.jobs, as_json=arguments.json)
     bar = ProgressBar()
     ready = 0
     try:

@@ -18,12 +18,12 @@ from kenkui_pipeline.store import records, schemas
 from kenkui_steps.evidence import Disposition, Page, Route
 from kenkui_steps.language import primary
 
-VERSION = 2  # raise it whenever the same image can give other records
+VERSION = 3  # raise it whenever the same image can give other records
 ENTRIES = "ocr_page"
 MAX_PLATE_SHARE = 0.2  # of a book's pages; with more images than this it may be a scan
 STAMP_MARGIN = 2.0  # a scan has at least this many times the text of its stamp
 _TEXTS = (Content.GARBLED, Content.GARBLED_PROSE)
-_TASK = "kenkui_pipeline.extract.scan.reading:read_page"
+TASK = "kenkui_pipeline.extract.scan.reading:read_pages"
 ILLEGIBLE = (
     "The page holds prose that {engine} could not read. Try another engine (--ocr) with the "
     "book's --language, or a vision model (--vision), or leave the page out (--pages)."
@@ -60,7 +60,7 @@ def recognise(
         "home": str(job.store.home),
         "thorough": thorough,
     }
-    reader = Reader(ENTRIES, _TASK, arguments, (identity, thorough), _checked)
+    reader = Reader(ENTRIES, TASK, arguments, (identity, thorough), _checked)
     done = count(1)
     entries = read_images(
         job,
@@ -78,7 +78,7 @@ def recognise(
 
 
 def _checked(message: Message) -> Message:
-    facts = {name: int(message.data[name]) for name in ("prose_rows", "missed_rows")}
+    facts = {"missed_rows": int(message.data["missed_rows"])}
     return Message(facts, checked(message.tables, pages=schemas.PAGES, lines=schemas.LINES))
 
 

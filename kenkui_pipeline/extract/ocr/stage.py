@@ -5,17 +5,22 @@ from __future__ import annotations
 from typing import Any
 
 from kenkui_pipeline.extract.job import Job
+from kenkui_pipeline.extract.ocr import recovery
 from kenkui_pipeline.extract.ocr.recognition import engine_identity, recognise
 from kenkui_pipeline.options import Options
-from kenkui_pipeline.store import records
-from kenkui_pipeline.store.rows import Tables
+from kenkui_pipeline.store import records, schemas
+from kenkui_pipeline.store.rows import Tables, table_of
 from kenkui_steps.evidence import Disposition, Page, Route
 
 
 def identity(options: Options) -> dict[str, Any] | None:
     if options.mode == "native":
         return None
-    return {**engine_identity(options.ocr, options), "redo": options.redo_ocr}
+    found = {**engine_identity(options.ocr, options), "redo": options.redo_ocr}
+    if options.recover:
+        second = engine_identity(options.recover, options)
+        found["recover"] = [recovery.VERSION, options.language, second]
+    return found
 
 
 def needs_ocr(page: Page, options: Options) -> bool:
@@ -26,4 +31,9 @@ def needs_ocr(page: Page, options: Options) -> bool:
 def read_scans(job: Job) -> Tables:
     assert job.evidence
     wanted = [page for page in job.evidence.pages if needs_ocr(page, job.options)]
-    return records.page_tables([each.page for each in recognise(job, wanted, job.options.ocr)])
+    readings = {each.page.number: each for each in recognise(job, wanted, job.options.ocr)}
+    pages = {number: reading.page for number, reading in readings.items()}
+    engine = job.options.recover
+    recovered, attempts = recovery.recover(job, readings, engine) if engine else ({}, [])
+    tables = records.page_tables([page for _, page in sorted((pages | recovered).items())])
+    return {**tables, "recoveries": table_of(schemas.RECOVERIES, attempts)}

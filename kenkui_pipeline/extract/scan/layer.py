@@ -81,7 +81,7 @@ def _with_last_letters(words: list[PrintedWord]) -> list[PrintedWord]:
 
 
 @lru_cache(maxsize=8192)
-def _ems_wide(text: str) -> float:
+def ems_wide(text: str) -> float:
     """In Times, which is about as wide as most book faces."""
     from pdfminer.fontmetrics import FONT_METRICS
 
@@ -92,7 +92,7 @@ def _ems_wide(text: str) -> float:
 def _fitted_size(words: list[PrintedWord]) -> float:
     """The size of type in which these words are as wide as their boxes; 0 if they are too few."""
     spelt = [w for w in words if len(w.text) > 1 and w.text[0].isalnum() and w.x1 > w.x0]
-    sizes = [size for w in spelt for size in [(w.x1 - w.x0) / _ems_wide(w.text)] * len(w.text)]
+    sizes = [size for w in spelt for size in [(w.x1 - w.x0) / ems_wide(w.text)] * len(w.text)]
     return median(sizes) if len(sizes) >= FEW_LETTERS else 0.0
 
 

@@ -41,22 +41,20 @@ class Reading(NamedTuple):
         return covered and confidence(self.lines) >= MIN_CONFIDENCE
 
 
-def read_page(
-    page: dict[str, Any],
-    tag: int,
-    engine: str,
-    language: str,
-    home: str,
-    thorough: bool,
-    expected: str,
+def read_pages(
+    views: list[dict[str, Any]], engine: str, language: str, home: str, thorough: bool
 ) -> Iterator[Message]:
-    """`expected` is TEXT where some is known to be, and PICTURE in a book that is no scan."""
-    rendering = render(PageRef(**page))
+    """`expected` is TEXT for a view known to have some, and PICTURE in a book that is no scan."""
 
     def read(sheet: Sheet) -> Reading:
         return _read(sheet, _engine(engine, language, home), thorough)
 
-    content, reading = _examine(rendering, read, thorough, expected)
+    for view in views:
+        rendering = render(PageRef(**view["page"]))
+        yield _message(view["tag"], *_examine(rendering, read, thorough, view["expected"]))
+
+
+def _message(tag: int, content: Content, reading: Reading) -> Message:
     sheet = reading.sheet
     height, width = (round(side / sheet.scale, 2) for side in sheet.image.shape)
     found = Page(
@@ -70,8 +68,7 @@ def read_page(
         rules=_in_points(sheet.rules, sheet.scale),
         lines=tuple(line._replace(order=at) for at, line in enumerate(reading.lines)),
     )
-    facts = {"tag": tag, "prose_rows": len(sheet.prose_rows), "missed_rows": reading.missed}
-    yield Message(facts, records.page_tables([found]))
+    return Message({"tag": tag, "missed_rows": reading.missed}, records.page_tables([found]))
 
 
 def _examine(

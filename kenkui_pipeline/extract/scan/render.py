@@ -68,13 +68,14 @@ def render(page: PageRef, *, max_side: int = MAX_SIDE, colour: bool = False) -> 
     return Rendering(pixels[..., :3] if colour else pixels.reshape(pixels.shape[:2]), scale)
 
 
-def hash_image(page: dict[str, Any], tag: int) -> Iterator[Message]:
+def hash_images(views: list[dict[str, Any]]) -> Iterator[Message]:
     """A worker task. The hash is empty for a page that cannot be drawn."""
-    try:
-        found = render(PageRef(**page)).hash
-    except pdfium.PdfiumError:
-        found = ""
-    yield Message({"tag": tag, "hash": found})
+    for view in views:
+        try:
+            found = render(PageRef(**view["page"])).hash
+        except pdfium.PdfiumError:
+            found = ""
+        yield Message({"tag": view["tag"], "hash": found})
 
 
 def _own_scale(source: pdfium.PdfPage) -> float:

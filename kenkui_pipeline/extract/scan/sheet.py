@@ -76,23 +76,35 @@ def prepare(
     if not letter:
         return Sheet(image, scale, found, 0.0, marks, [], [], _pictures(marks, image, 0.0), None)
 
-    letters = marks.letters(letter)
-    fold = straighten.fold(letters, letter, image.shape)
     zoom = 1.0
     if enlarge or not LETTER_RANGE[0] <= letter <= LETTER_RANGE[1]:
         goal = LETTER_RANGE[1] if enlarge else LETTER_GOAL
         zoom = min(goal / letter, (MAX_WORKING_PIXELS / image.size) ** 0.5)
+    image, fold = _levelled(image, marks.letters(letter), letter, zoom)
+    sheet = _sorted_out(image.copy(), scale * zoom, found, letter * zoom, fold)
+    if turn is None and straighten.is_upside_down(sheet.rows):
+        flipped = np.ascontiguousarray(image[::-1, ::-1])
+        fold = flipped.shape[1] - fold if fold else None
+        return _sorted_out(flipped, sheet.scale, found + 180, sheet.letter, fold)
+    return sheet
+
+
+def levelled(colour: Pixels) -> Pixels:
+    """An upright page, turned as `prepare` turns it and otherwise left as it is."""
+    marks, letter = _measured(ink.whitened(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)))
+    return _levelled(colour, marks.letters(letter), letter, 1.0)[0] if letter else colour
+
+
+def _levelled(
+    image: Pixels, letters: Marks, letter: float, zoom: float
+) -> tuple[Pixels, int | None]:
+    """The image and its fold. Each leaf of a spread leans in its own way."""
+    fold = straighten.fold(letters, letter, image.shape[:2])
     leaves = []
     for x0, x1 in [(0, fold), (fold, image.shape[1])] if fold else [(0, image.shape[1])]:
         lean = straighten.skew(letters.where((letters.x >= x0) & (letters.x < x1)), letter)
         leaves.append(straighten.turned(ink.resized(image[:, x0:x1], zoom), lean))
-    fold = leaves[0].shape[1] if fold else None
-    sheet = _sorted_out(np.hstack(leaves), scale * zoom, found, letter * zoom, fold)
-    if turn is None and straighten.is_upside_down(sheet.rows):
-        flipped = np.ascontiguousarray(np.hstack(leaves)[::-1, ::-1])
-        fold = flipped.shape[1] - fold if fold else None
-        return _sorted_out(flipped, sheet.scale, found + 180, sheet.letter, fold)
-    return sheet
+    return np.hstack(leaves), leaves[0].shape[1] if fold else None
 
 
 def _measured(image: Pixels) -> tuple[Marks, float]:
@@ -170,7 +182,7 @@ def _gap(one: Box, other: Box) -> float:
 
 def _holds_prose(box: Box, rows: list[Marks]) -> bool:
     held = sum(row.number >= PROSE_ROW_LETTERS and row.inside(*box).all() for row in rows)
-    return held > 1
+    return bool(held > 1)
 
 
 def _beside_prose(picture: Box, rows: list[Marks]) -> Box | None:

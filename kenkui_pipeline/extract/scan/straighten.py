@@ -58,9 +58,9 @@ def skew(letters: Marks, letter: float) -> float:
 def turned(image: Pixels, degrees: float) -> Pixels:
     if not degrees:
         return image
-    height, width = image.shape
+    height, width = image.shape[:2]
     matrix = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1.0)
-    return cv2.warpAffine(image, matrix, (width, height), borderValue=(255,))
+    return cv2.warpAffine(image, matrix, (width, height), borderValue=(255, 255, 255))
 
 
 def fold(letters: Marks, letter: float, shape: tuple[int, ...]) -> int | None:

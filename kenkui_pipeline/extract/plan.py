@@ -1,0 +1,49 @@
+"""The route that each page would take and the time that this would cost, with no model loaded."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from kenkui_pipeline.extract.layout.stage import MAX_WORKERS
+from kenkui_pipeline.extract.models import LAYOUT, MODELS
+from kenkui_pipeline.extract.ocr.stage import needs_ocr
+from kenkui_pipeline.options import LOCAL_VISION
+from kenkui_pipeline.stages import BookRun
+from kenkui_steps.evidence import Disposition, Page, Route
+
+# For a page of prose on one core. The layout model's is a guess from its size.
+SECONDS = {"rapidocr": 3.0, "tesseract": 1.5, "easyocr": 30.0, LAYOUT: 2.0}
+CLEANUP_SECONDS = 0.01
+
+
+class Plan(NamedTuple):
+    pages: list[Page]  # without their lines
+    seconds: float  # of the work that is not yet stored
+    missing: list[str]  # what must be installed first, with how to get it
+
+
+def plan(run: BookRun) -> Plan:
+    """Reads the PDF's own text, which a later run reuses. Only OCR tells a plate from a scan."""
+    options, jobs = run.options, run.control.jobs
+    pages = run.stored_evidence().pages
+    pending = {
+        stage for stage in ("ocr", "vision", LAYOUT) if stage in run.keys and not run.find(stage)
+    }
+    scans = {page.number for page in pages if "ocr" in pending and needs_ocr(page, options)}
+    printed = sum(bool(page.lines) or page.number in scans for page in pages)
+    seconds = CLEANUP_SECONDS * printed * (not run.find("narration"))
+    seconds += SECONDS[options.ocr] * len(scans) / max(1, min(jobs, len(scans)))
+    needed: list[str | None] = [options.ocr, options.recover] if scans else []
+    if scans and options.vision == LOCAL_VISION:
+        needed.append(LOCAL_VISION)
+    if LAYOUT in pending:
+        seconds += SECONDS[LAYOUT] * printed / min(jobs, MAX_WORKERS)
+        needed.append(LAYOUT)
+    lacks = (MODELS[name].complaint(run.store.home) for name in dict.fromkeys(needed) if name)
+    routed = [
+        page._replace(route=Route.OCR, disposition=Disposition.UNREAD)
+        if page.number in scans
+        else page
+        for page in pages
+    ]
+    return Plan([page._replace(lines=()) for page in routed], seconds, list(filter(None, lacks)))
