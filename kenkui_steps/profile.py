@@ -20,6 +20,7 @@ SAME_EDGE = 0.35  # optical margins and ink overhang move an edge by less
 SAME_SIZE, SAME_SIZE_SCANNED = 0.04, 0.1  # as shares of the size
 FULL_LINE = 0.85  # of the measure
 JUSTIFIED_SHARE = 0.6  # of the full lines end at one edge
+PARAGRAPH_SPACE = 0.25
 INDENTS = (0.5, 6.0)
 MIN_INDENTED_SHARE = 0.015  # of the body's lines
 MIN_OWN_LINES = 5  # full lines by which a page shows its own margins
@@ -38,6 +39,7 @@ class Body(NamedTuple):
     justified: bool
     indent: float  # of a paragraph's first line; 0 where space marks paragraphs
     tolerance: float  # the share by which two sizes may differ and be the same
+    spaced: bool = False  # whether space parts its paragraphs
 
     def is_size(self, size: float) -> bool:
         return abs(size - self.size) <= self.tolerance * self.size
@@ -194,7 +196,12 @@ def _measure(pages: list[Page], scanned: bool) -> Body:
     )
     indent, count = commonest((d for d in steps if INDENTS[0] < d / size < INDENTS[1]), reach / 2)
     indented = count >= max(1, MIN_INDENTED_SHARE * len(lines) / 2)
-    return Body(size, font, style, leading, measure, justified, indent * indented, tolerance)
+    ends = [
+        b.baseline - a.baseline for a, b in pairs if a.width < 0.7 * measure and a.text[-1] == "."
+    ]
+    spaced = bool(ends) and median(ends) > leading + PARAGRAPH_SPACE * size
+    indent *= indented
+    return Body(size, font, style, leading, measure, justified, indent, tolerance, spaced)
 
 
 def _body_size(lines: list[Line], scanned: bool) -> float:

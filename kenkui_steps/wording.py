@@ -29,6 +29,7 @@ _NUMBER = rf"(?:\d{{1,3}}|{ROMAN}|{_NUMBER_WORD})"
 _CHAPTER = (
     r"chapter|chap\.|kapitel|chapitre|cap[ií]tulo|capitolo|cap\.|canto|chant|gesang|letter|lettre"
     r"|stave|lecture|lesson|act|acte|akt|aufzug|acto|ato|atto"
+    r"|hoofdstuk|kapittel|kapitola|rozdział|capitolul|глава|розділ"
 )
 _PART = "part|book|volume|teil|buch|band|partie|livre|tome|parte|libro|livro|tomo"
 _APPENDIX = "appendix|annex|anhang|annexe|appendice|apéndice|apêndice|anexo"
@@ -46,6 +47,9 @@ _MISPRINTED_ROMAN = "(?-i:[IVXLC][IVXLCl1]{1,7})"
 CHAPTER_LABEL = _label(_CHAPTER, rf"(?<=[\s.])(?:{_NUMBER}|{_MISPRINTED_ROMAN})|\d{{1,3}}")
 PART_LABEL = _label(_PART, rf"(?<=\s){_NUMBER}")
 APPENDIX_LABEL = _label(_APPENDIX, rf"(?<=\s)(?:{_NUMBER}|[A-Z])")
+LABEL_WORD = re.compile(f"{_CHAPTER}|{_PART}|{_APPENDIX}", re.IGNORECASE)
+# "Day One", "Adventure IV": the book's own word for its chapters.
+WORD_AND_NUMBER = re.compile(rf"[^\W\d_]{{3,}} (?:\d{{1,3}}|{ROMAN}|(?i:{_NUMBER_WORD}))[.:]?")
 BARE_NUMBER = re.compile(rf"[\[(—–\-§ ]*(?:\d{{1,3}}|{ROMAN}|(?i:{_NUMBER_WORD}))[\])—–\-. ]*")
 # "3. Title", "§ 3. Title", "III Title", and "3.1 Title" with its further numbers as the group.
 NUMBERED = re.compile(
@@ -60,7 +64,8 @@ LIST_MARKER = re.compile(
 
 
 def _heading(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:(?:\d+|{ROMAN})[.)]?\s+)?(?:{words})[.:]?", re.IGNORECASE)
+    number = rf"(?:(?:{_APPENDIX}) \w|\d+|{ROMAN})[.):]?\s+"
+    return re.compile(rf"(?:{number})?(?:{words})[.:]?", re.IGNORECASE)
 
 
 CONTENTS = _heading(
@@ -71,7 +76,7 @@ CONTENTS = _heading(
     r"|(?:abbildungs|tabellen)verzeichnis"
 )
 INDEX = _heading(
-    r"(?:\w+ ){0,2}index(?: of [\w ]+| des [\w ]+| alphabétique)?|\w*register|stichwortverzeichnis"
+    r"(?:\w+ ){0,3}index(?: of [\w ]+| des [\w ]+| alphabétique)?|\w*register|stichwortverzeichnis"
     r"|[ií]ndice(?: \w+){0,2}"
 )
 BIBLIOGRAPHY = _heading(

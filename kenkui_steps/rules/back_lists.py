@@ -9,7 +9,7 @@ from itertools import pairwise
 from kenkui_steps.document import Document
 from kenkui_steps.evidence import Style
 from kenkui_steps.rows import Row
-from kenkui_steps.wording import BIBLIOGRAPHY, INDEX, letters
+from kenkui_steps.wording import APPENDIX_LABEL, BIBLIOGRAPHY, CHAPTER_LABEL, INDEX, letters
 
 INDEXED_SHARE, UNHEADED_INDEXED_SHARE = 0.3, 0.6  # of a page's rows end in page numbers
 MIN_UNHEADED_ROWS = 20
@@ -34,11 +34,11 @@ def find_index(document: Document, pages: Mapping[int, list[Row]]) -> list[Row]:
     late = (1 - LAST_SHARE) * len(document.evidence.pages)
     for number, rows in pages.items():
         heading = next(
-            (at for at, r in enumerate(rows) if len(r.text) < 40 and _heads(INDEX, r)), None
+            (at for at, r in enumerate(rows) if len(r.text) < 60 and _heads(INDEX, r)), None
         )
         if heading is None and not running and number < late:
             continue
-        listed = rows if running or heading is None else rows[heading:]
+        listed = rows if running or heading is None else rows[_with_label(rows, heading) :]
         entries = [row for row in listed if _LOCATOR.search(row.text[-60:])]
         body = document.profile.body(number)
         prose = sum(row.is_prose(body) and row not in entries for row in listed)
@@ -63,6 +63,13 @@ def _heads(pattern: re.Pattern[str], row: Row) -> bool:
     return not row.text[0].islower() or bool(row.line.style & Style.BOLD)
 
 
+def _with_label(rows: list[Row], heading: int) -> int:
+    """Where the heading starts: "Appendix B" may stand over it."""
+    above = rows[heading - 1]
+    labelled = APPENDIX_LABEL.fullmatch(above.text) or CHAPTER_LABEL.fullmatch(above.text)
+    return heading - bool(heading and labelled and above.page == rows[heading].page)
+
+
 def _is_alphabetical(entries: list[Row]) -> bool:
     initials = [letters(row.text)[:1] for row in entries if row.text[0].isalpha()]
     ordered = sum(a <= b for a, b in pairwise(initials))
@@ -76,7 +83,7 @@ def find_bibliographies(document: Document, rows: list[Row]) -> list[Row]:
             _heads(BIBLIOGRAPHY, row) or BIBLIOGRAPHY.fullmatch(_unspaced(row.text))
         ):
             entries = _references(document, rows, at)
-            found += [row, *entries] if entries else []
+            found += [*rows[_with_label(rows, at) : at + 1], *entries] if entries else []
     return found
 
 

@@ -17,8 +17,11 @@ RISING_SHARE = 0.75
 OUTER_SHARE, OUTER_PAGES = 0.1, 8  # of the book, at either end
 HEADING_ROWS = 3  # from the top of the page
 FOUND_LATER_SHARE = 0.6
+TITLE_ROWS = 3  # that a heading may take
+FULL_PAGE = 0.7  # of its height: a list that stops higher does not go on overleaf
 _NUMBER = r"(\d{1,4}|[ivxlc]{1,6})$"
 _LEADER = re.compile(rf"(?:[.·…_] ?){{3,}}\s*{_NUMBER}")
+_DOTS = re.compile(r"(?:[.·…] ?){5,}")
 _LAST_NUMBER = re.compile(rf"(?:^|[\s.]){_NUMBER}")
 
 
@@ -31,7 +34,8 @@ def find_contents(document: Document, pages: Mapping[int, list[Row]]) -> list[Ro
         heading = next(
             (at for at, r in enumerate(rows) if len(r.text) < 40 and _is_heading(r)), None
         )
-        continues = listing == number - 1
+        continues = listing == number - 1 and _fills_page(found, pages[listing], document)
+        near_end = not outer < number < count - outer
         trusted = heading is not None or continues
         entries = [
             (at, value)
@@ -40,17 +44,23 @@ def find_contents(document: Document, pages: Mapping[int, list[Row]]) -> list[Ro
             and (value := _page_number(row, trusted)) is not None
         ]
         entries = _unbroken(entries, rows, document)
-        if _is_list(entries, rows, count, trusted, not outer < number < count - outer):
+        if _is_list(entries, rows, count, trusted, near_end):
             first, last = entries[0][0], entries[-1][0]
             start = _start(rows, first, None if continues else heading, document)
             found += rows[start : _end(rows, last, document)]
             listing = number
-        elif heading is not None or (continues and found[-1] is pages[listing][-1]):
-            titles = _titles_found_later(rows[0 if heading is None else heading + 1 :], pages)
+        elif near_end and (heading is not None or continues):
+            listed = rows[0 if heading is None else heading + 1 :]
+            titles = _titles_found_later(listed, pages, document)
             if titles:
                 found += [*([] if heading is None else [rows[heading]]), *titles]
                 listing = number
     return found
+
+
+def _fills_page(found: list[Row], rows: list[Row], document: Document) -> bool:
+    lowest = max(row.baseline for row in rows)
+    return found[-1] in rows[-3:] and lowest > FULL_PAGE * document.page(rows[0].page).height
 
 
 def _is_heading(row: Row) -> bool:
@@ -58,11 +68,9 @@ def _is_heading(row: Row) -> bool:
 
 
 def _page_number(row: Row, trusted: bool) -> int | None:
-    if not (row.text[-1].isdigit() or row.text[-1] in "ivxlc"):
-        return None
-    match = _LAST_NUMBER.search(row.text[-8:])
+    match = _LAST_NUMBER.search(row.text[-8:]) if row.text[-1] in "0123456789ivxlc" else None
     if not match or not (match[1].isdigit() or roman_value(match[1])):
-        return None
+        return 0 if trusted and _DOTS.search(row.text) else None  # OCR has lost the number
     apart = len(row.blocks) > 1 and row.blocks[-1].text == match[1]
     if trusted or _LEADER.search(row.text[-16:]) or (apart and any(map(str.isalpha, row.text))):
         return int(match[1]) if match[1].isdigit() else 0
@@ -87,10 +95,11 @@ def _is_list(
     if not entries:
         return False
     listed = [rows[at] for at, _ in entries]
-    led = sum(bool(_LEADER.search(row.text[-16:])) or len(row.blocks) > 1 for row in listed)
+    led = sum(bool(_DOTS.search(row.text)) or len(row.blocks) > 1 for row in listed)
     if len(entries) < MIN_ENTRIES:
         return trusted and led == len(entries) and entries[0][0] < MAX_ROWS_PER_ENTRY
-    values = [value for _, value in entries]
+    # A chapter's number on a row of its own is no page number.
+    values = [value for at, value in entries if value and not rows[at].text.isdigit()] or [0]
     rising = sum(a <= b for a, b in pairwise(values)) >= RISING_SHARE * (len(values) - 1)
     dense = entries[-1][0] - entries[0][0] < (MAX_ROWS_PER_ENTRY if led else 3) * len(entries)
     if trusted:
@@ -122,21 +131,41 @@ def _end(rows: list[Row], last: int, document: Document) -> int:
     return len(rows) if turned and near else last + 1
 
 
-def _titles_found_later(rows: list[Row], pages: Mapping[int, list[Row]]) -> list[Row]:
+def _titles_found_later(
+    rows: list[Row], pages: Mapping[int, list[Row]], document: Document
+) -> list[Row]:
     """A contents without page numbers: its lines come again as headings."""
     if len(rows) < MIN_ENTRIES:
         return []
     page = rows[0].page
-    later = "\n".join(
-        "".join(letters(row.text) for row in each[:6])
-        + "\n".join(letters(row.text) for row in each if len(row.text) < 45)
-        for number, each in pages.items()
-        if number > page
-    )
-    hits = [at for at, row in enumerate(rows) if len(key := _title(row)) > 2 and key in later]
-    while hits and len(hits) < FOUND_LATER_SHARE * (hits[-1] + 1):
+    others = (each for number, each in pages.items() if number != page)
+    headings = "".join(_possible_headings(each, document) for each in others)
+    hits = [
+        at
+        for at, row in enumerate(rows)
+        if not row.text[0].islower() and len(key := _title(row)) > 2 and f"\n{key}" in headings
+    ]
+    # A title may turn over, and its second line starts no heading.
+    while hits and len(hits) < FOUND_LATER_SHARE * sum(map(_opens_entry, rows[: hits[-1] + 1])):
         hits.pop()
-    return rows[: hits[-1] + 1] if len(hits) >= MIN_ENTRIES else []
+    if len(hits) < MIN_ENTRIES or hits[0] > HEADING_ROWS or hits[-1] > TITLE_ROWS * len(hits):
+        return []
+    return rows[: _end(rows, hits[-1], document)]
+
+
+def _opens_entry(row: Row) -> bool:
+    return not row.text[0].islower()
+
+
+def _possible_headings(rows: list[Row], document: Document) -> str:
+    """The letters from each row on that is not prose, each after a line break."""
+    body = document.profile.body(rows[0].page)
+    starts = []
+    for at, row in enumerate(rows):
+        if not row.is_prose(body) or row.text.isupper() or row.line.style != body.style:
+            rest = "".join(letters(each.text) for each in rows[at + 1 : at + TITLE_ROWS])
+            starts.append(f"\n{_title(row)}{rest}")
+    return "".join(starts)
 
 
 def _title(row: Row) -> str:

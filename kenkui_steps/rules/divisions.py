@@ -11,6 +11,8 @@ from kenkui_steps.rules.headings import Heading, Look
 from kenkui_steps.wording import BACK_MATTER, FRONT_MATTER
 
 MIN_CHAPTER_CHARACTERS = 300  # the median; headings that come thicker are a list or a title page
+MIN_PARAGRAPH_CHARACTERS = 200  # a title page has nothing so long
+TITLE_PAGES = 10
 MIN_SPREAD = 0.5  # of the text follows the first chapter
 MOSTLY = 0.7
 SAME_SIZE, SAME_SIZE_SCANNED = 0.03, 0.18
@@ -151,10 +153,7 @@ def _with_peers(
     def is_peer(heading: Heading) -> bool:
         if heading.start in ends and not heading.opens_page:
             return False  # a subtitle
-        named = heading.label == "appendix" or (
-            len(heading.text) < 60
-            and bool(FRONT_MATTER.match(heading.text) or BACK_MATTER.match(heading.text))
-        )
+        named = heading.label == "appendix" or _is_matter(heading)
         placed = heading.opens_page or not paged
         alike = any(_alike(look, heading.look, tolerance) for look in looks)
         larger = bool(chapters) and heading.size > size * (1 + tolerance)
@@ -173,7 +172,60 @@ def _with_peers(
             return False
         return placed and (larger or (alike and (heading.prominent or heading.in_contents)))
 
-    return [heading for heading in headings if heading in known or is_peer(heading)]
+    peers = [heading for heading in headings if heading not in known and is_peer(heading)]
+    known.update(set(peers) - _sections(peers, chapters, headings, tolerance))
+    return _without_title_pages([h for h in headings if h in known], first, offsets)
+
+
+def _sections(
+    peers: list[Heading], chapters: list[Heading], headings: list[Heading], tolerance: float
+) -> set[Heading]:
+    """Of the headings set as the chapters are, those that only divide a chapter."""
+    if not chapters:
+        return set()
+    unnamed = [
+        h for h in peers if not h.label and not _is_matter(h) and h.start > chapters[0].start
+    ]
+    inner = [heading for heading in unnamed if heading.start < chapters[-1].start]
+    found = set()
+    if _share(chapters, "label") >= MOSTLY:
+        if len(inner) > max(2, len(chapters) / 2):  # interludes are rarer than that
+            looks = {heading.look for heading in inner}
+            found |= {heading for heading in unnamed if heading.look in looks}
+        if _share(chapters, "outline_level") >= MOSTLY:
+            found |= {heading for heading in inner if not heading.outline_level}
+    if _share(chapters, "opens_page") >= MOSTLY:
+        # A section falls at the top of a page now and then. Its fellows show what it is.
+        others = set(headings) - set(chapters)
+        for heading in unnamed:
+            fellows = [h for h in others if _alike(heading.look, h.look, tolerance)]
+            if not heading.outline_level and _share(fellows, "opens_page") < 0.5:
+                found.add(heading)
+    return found
+
+
+def _without_title_pages(divisions: list[Heading], first: int, offsets: list[int]) -> list[Heading]:
+    """Before the first chapter, a heading needs prose of its own. One under another is its part."""
+    ends = [heading.start for heading in divisions[1:]]
+    kept: list[Heading] = []
+    waiting: list[Heading] = []
+    for heading, end in zip(divisions, ends, strict=False):
+        vouched = heading.label or heading.outline_level or heading.in_contents
+        if heading.start >= first and (kept or vouched or heading.page > TITLE_PAGES):
+            kept.append(heading)
+            continue
+        under = waiting and waiting[-1].end == heading.start and waiting[-1].page == heading.page
+        waiting = [*waiting, heading] if under else [heading]
+        longest = max((b - a for a, b in pairwise(offsets[heading.end : end + 1])), default=0)
+        if longest > MIN_PARAGRAPH_CHARACTERS or (longest and _is_matter(heading)):
+            kept.append(waiting[0])
+            waiting = []
+    return kept + divisions[-1:]
+
+
+def _is_matter(heading: Heading) -> bool:
+    text = heading.text
+    return len(text) < 60 and bool(FRONT_MATTER.match(text) or BACK_MATTER.match(text))
 
 
 def _with_matter(divisions: dict[Heading, Division]) -> dict[Heading, Division]:

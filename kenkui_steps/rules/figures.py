@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from kenkui_steps.document import Block
 from kenkui_steps.evidence import Box, Line, Page, Style
 from kenkui_steps.profile import Body
 from kenkui_steps.rows import PROSE_WORDS, Column, Row, has_gap, is_centred
@@ -12,6 +13,7 @@ from kenkui_steps.wording import CHAPTER_LABEL, ROMAN, ends_sentence
 MIN_HEIGHT = 3.0  # leadings; anything lower is an ornament or a shaded line
 BACKGROUND = 0.7  # of the page
 LABEL_REACH = 1.5  # ems outside a figure, for its axis labels
+INSET_WIDTH = 0.7  # of the measure
 CAPTION_REACH = 3.0  # leadings
 MAX_CAPTION_ROWS, MAX_UNLABELLED_ROWS = 12, 3
 _CAPTION = re.compile(
@@ -39,7 +41,11 @@ def figure_boxes(page: Page, body: Body) -> list[Box]:
 
 
 def figure_text(boxes: list[Box], lines: list[Line], body: Body) -> list[Line]:
-    found: list[Line] = []
+    found = [
+        line
+        for line in lines
+        if line.roles[-1:] == ["Figure"] and body.is_smaller(line.size) and not _is_worded(line)
+    ]
     for box in boxes:
         inside = [line for line in lines if _holds(box, line, 0)]
         worded = sum(len(n.text) for n in inside if _is_worded(n) or n.style & Style.MONOSPACE)
@@ -76,6 +82,35 @@ def _is_label(line: Line, lines: list[Line], body: Body, inside: bool) -> bool:
     return len(line.text) <= 2 or (words <= 3 and body.is_smaller(line.size))
 
 
+def inset_captions(boxes: list[Box], blocks: list[Block], body: Body) -> list[list[Block]]:
+    """Under a picture that the text flows round, the caption shares its rows with that text."""
+    captions = []
+    reach = LABEL_REACH * body.size
+    for box in boxes:
+        beside = [b.line for b in blocks if box.top < b.line.baseline < box.bottom]
+        if box.width > INSET_WIDTH * body.measure or not any(
+            body.is_size(n.size) and (n.x0 > box.x1 or n.x1 < box.x0) for n in beside
+        ):
+            continue
+        under = [
+            block
+            for block in blocks
+            if box.x0 - reach < block.line.x0 and block.line.x1 < box.x1 + reach
+            if block.line.top > box.bottom - body.size / 2
+        ]
+        caption: list[Block] = []
+        edge = box.bottom
+        for block in sorted(under, key=lambda block: block.line.baseline):
+            line, first = block.line, (caption[0] if caption else block).line
+            set_off = body.is_smaller(first.size) or _CAPTION.match(first.text)
+            if not set_off or line.size != first.size or line.top - edge > body.leading:
+                break
+            caption.append(block)
+            edge = line.bottom - body.leading / 2
+        captions.append(caption)
+    return captions
+
+
 def find_captions(
     column: Column, boxes: list[Box], tables: list[Box], body: Body
 ) -> list[list[Row]]:
@@ -93,11 +128,16 @@ def find_captions(
             if not _is_caption(rows[at:end], match, column, boxes, tables, body):
                 end = at
         if end > at:
-            while end < len(rows) and _CREDIT.match(rows[end].text):
+            while end < len(rows) and _is_credit(rows[end], body):
                 end = _caption_end(rows, end, body)
             captions.append(rows[at:end])
         at = max(end, at + 1)
     return captions
+
+
+def _is_credit(row: Row, body: Body) -> bool:
+    """In the body's own type, "Note:" opens a paragraph of the text."""
+    return bool(_CREDIT.match(row.text)) and not row.is_prose(body)
 
 
 def _caption_end(rows: list[Row], start: int, body: Body) -> int:

@@ -13,8 +13,10 @@ from kenkui_steps.wording import (
     APPENDIX_LABEL,
     BARE_NUMBER,
     CHAPTER_LABEL,
+    LABEL_WORD,
     NUMBERED,
     PART_LABEL,
+    WORD_AND_NUMBER,
     ends_sentence,
     letters,
 )
@@ -80,7 +82,10 @@ def find_headings(document: Document) -> list[Heading]:
         if len(block.text) <= MAX_CHARACTERS and len(block.lines) <= MAX_LINES:
             look = _look(document, block)
             last = headings[-1] if headings and headings[-1].end == at else None
-            if last and _completes(last, block, look, document):
+            if previous and _is_numbered_by(previous, block) and blocks[at - 1] is previous:
+                headings[-1:] = [] if last else headings[-1:]
+                headings.append(_stacked(document, at, look))
+            elif last and _completes(last, block, look, document):
                 last.blocks.append(block)
                 last.end, last.title_look = at + 1, look
             elif heading := _heading(document, at, previous, look):
@@ -173,6 +178,22 @@ def _heading(document: Document, at: int, previous: Block | None, look: Look) ->
     return Heading(at, at + 1, [block], look, look, label, opens_page, int(tag[1]) if tag else 0)
 
 
+def _is_numbered_by(word: Block, number: Block) -> bool:
+    """Whether "Chapter" stands alone over its number."""
+    return (
+        word.page == number.page
+        and bool(LABEL_WORD.fullmatch(word.text))
+        and bool(BARE_NUMBER.fullmatch(number.text) or len(number.text) == 1)
+    )
+
+
+def _stacked(document: Document, at: int, look: Look) -> Heading:
+    blocks = list(document.blocks[at - 1 : at + 1])
+    label, _ = label_of(" ".join(block.text for block in blocks))
+    opens_page = at < 2 or document.blocks[at - 2].lines[-1].page < blocks[0].page
+    return Heading(at - 1, at + 1, blocks, look, look, label, opens_page, 0)
+
+
 def _reads_as_prose(text: str, title: str) -> bool:
     if (
         text[0].islower()
@@ -189,16 +210,19 @@ def _completes(heading: Heading, block: Block, look: Look, document: Document) -
     above = heading.blocks[-1].lines[-1]
     body = document.profile.body(block.page)
     distance = block.line.baseline - above.baseline
-    if block.page != above.page or not -body.leading < distance < TITLE_REACH * max(
-        body.leading, above.size
-    ):
+    if block.page == above.page:
+        near = -body.leading < distance < TITLE_REACH * max(body.leading, above.size)
+    else:  # the number was left at the foot of the page before
+        near = heading.label == "chapter" and not heading.opens_page and look.marked
+    if not near:
         return False
     label, _ = label_of(block.text)
     if label in ("chapter", "part", "appendix", "subnumbered") or (
         label == "number" and look.size <= heading.size
     ):
         return False
-    if len(heading.blocks) == 1 and heading.label and not label_of(heading.text)[1]:
+    own_label = heading.opens_page and heading.prominent and WORD_AND_NUMBER.fullmatch(heading.text)
+    if (heading.label and not label_of(heading.text)[1]) or (own_label and look.size > 1):
         small = look.size < 0.95 and not (look.capitals or look.bold)
         quoted = (
             look.size <= 1

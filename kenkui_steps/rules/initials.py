@@ -24,6 +24,7 @@ def line_begun_by(initial: Line, lines: Iterable[Line]) -> Line | None:
         if line.page == initial.page
         and initial.size >= INITIAL_SIZE * line.size
         and top < line.baseline < initial.baseline + 0.5 * line.size
-        and initial.centre < line.x0 < initial.x1 + REACH * line.size
+        and line.x0 < initial.x1 + REACH * line.size
+        and line.x0 > (initial.x0 - line.size if line.text[0].islower() else initial.centre)
     ]
     return min(beside, key=lambda line: line.baseline, default=None)

@@ -15,7 +15,8 @@ _RAISED = re.compile(
 )
 _UNRAISED = re.compile(
     rf"(?<=[^\s\d{SYMBOLS}])[{SYMBOLS}]{{1,3}}(?![\w{SYMBOLS}])|(?<=[\w.,;:”’] )[*∗†‡](?= |$)"
-    r"|(?<=[\d])[*∗†‡](?=\W|$)|(?<=\S) ?\[(?:\d{1,3}|[A-Z*])\]|(?<=[^\W\d]|[.,;:”’]) ?\(\d{1,2}\)"
+    r"|(?<=[\d])[*∗†‡](?=\W|$)|(?:^|(?<=\S) ?)\[(?:\d{1,3}|[A-Z*])\]"
+    r"|(?<=[^\W\d]|[.,;:”’]) ?\(\d{1,2}\)"
 )
 # OCR loses the raising, and leaves the figure after the word or its stop.
 _FLATTENED = re.compile(r"(?:(?<=[^\W\d]{2})|(?<=[^\W\d][.,;:!?”’\"']) ?)\d{1,2}(?=[\s.,;:]|$)")

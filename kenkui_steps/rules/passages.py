@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from kenkui_steps.document import Kind
@@ -12,6 +12,7 @@ from kenkui_steps.rules.seams import INDENT, Seam, Setting, is_spaced, seam_betw
 from kenkui_steps.wording import LIST_MARKER, OPENERS, ends_sentence
 
 MAX_TURNOVER = 2  # rows that one line of verse may take
+NEARLY_FULL = 0.8  # of the measure
 OPEN_SHARE = 0.4  # of a stanza's lines end without a stop, where nothing else sets it off
 
 
@@ -48,11 +49,11 @@ def _passages(lines: list[list[int]], settings: Sequence[Setting]) -> list[Passa
         else:
             groups.append([line])
     passages = []
-    for group in groups:
-        if len(group) > 1 and _is_verse(group, settings):
-            passages.append(Passage(Kind.VERSE, group))
+    for verse, alike in groupby(groups, lambda g: len(g) > 1 and _is_verse(g, settings)):
+        if verse:
+            passages += (Passage(Kind.VERSE, group) for group in alike)
         else:
-            passages += _prose(group, settings)
+            passages += _prose([line for group in alike for line in group], settings)
     return passages
 
 
@@ -110,9 +111,16 @@ def _prose(lines: list[list[int]], settings: Sequence[Setting]) -> list[Passage]
 
 def _only_looks_short(above: Setting, below: Setting) -> bool:
     """The sentence goes on at the margin: an address, a formula or bad OCR left the room."""
-    flush = below.inset < min(above.inset, 0) + INDENT * below.line.size + max(above.inset, 0)
+    if above.line.style & below.line.style & Style.MONOSPACE & ~below.body.style:
+        return False  # lines of a listing
     if not ends_sentence(above.text) and below.text[0].islower():
-        return flush
-    indented = bool(below.body.indent) and below.inset < INDENT * below.line.size
-    nearly_full = above.x1 - above.margins.left > 0.8 * above.margins.width
-    return indented and nearly_full and above.column == below.column
+        return below.inset < above.inset + INDENT * below.line.size
+    body = below.body
+    if below.inset >= INDENT * below.line.size:
+        return False
+    if above.x1 - above.margins.left <= NEARLY_FULL * above.margins.width:
+        return False
+    # Neither of this book's signs of a new paragraph is there. Space is lost at a page's top.
+    if above.column == below.column:
+        return bool(body.indent) or body.spaced
+    return bool(body.indent) and not body.justified

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from kenkui_steps.evidence import Line, Page, Style
 from kenkui_steps.profile import SAME_EDGE, Body, Margins
 from kenkui_steps.rows import is_centred
-from kenkui_steps.wording import BULLETS, LIST_MARKER, may_end_paragraph
+from kenkui_steps.wording import BULLETS, LIST_MARKER, OPENERS, may_end_paragraph
 
 # In ems.
 SHORT = 1.0  # a justified line that stops further from its margin was ended on purpose
@@ -18,6 +18,7 @@ INDENT = 0.5
 EXTRA_LEADING = 0.22  # more than this between lines is space between paragraphs
 WIDE_SPACE = 1.7  # leadings
 MAX_HANG = 6.0
+FAR_IN = 0.25  # of the measure
 
 
 class Seam(Enum):
@@ -49,6 +50,13 @@ class Setting:
     @property
     def centred(self) -> bool:
         return is_centred(self.x0, self.x1, self.margins, self.line.size / 2)
+
+    @property
+    def flush_right(self) -> bool:
+        """Set against the right margin, as dates, signatures and attributions are."""
+        room = self.margins.right - self.x1
+        far_in = self.inset > max(MAX_HANG * self.line.size, FAR_IN * self.margins.width)
+        return far_in and room < 3 * self.line.size and self.inset > 3 * room
 
     @property
     def at_indent(self) -> bool:
@@ -97,6 +105,8 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
     flows = unfinished and b.text[0].islower()
     short = ends_short(a, b)
     if b.text[0] in BULLETS:
+        return Seam.PARAGRAPH
+    if _is_signed(before, a, b, after):
         return Seam.PARAGRAPH
     if not same_type(a, b):
         # Small capitals and formulas can outnumber the other letters of a line.
@@ -152,6 +162,21 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
     if before is None and a.at_indent and b.at_indent and not _heads_inset_passage(b, after):
         return Seam.PARAGRAPH
     return Seam.PARAGRAPH if _parted_unseen(a, b) else Seam.RUN_ON
+
+
+def _is_signed(before: Setting | None, a: Setting, b: Setting, after: Setting | None) -> bool:
+    """Whether one of the two lines is a date or a signature, and the other is not its rest."""
+    if not (a.flush_right or b.flush_right) or _share_edge(a, b):
+        return False
+    if is_spaced(a, b) or may_end_paragraph(a.text):
+        return not (b.text[0].islower() and _share_edge(b, after))
+    # Text also flows round pictures that have left no trace, and then keeps to one edge.
+    wrapped = _share_edge(a, before) if a.flush_right else not ends_short(a, b)
+    return not wrapped and not b.text.lstrip(OPENERS)[:1].islower()
+
+
+def _share_edge(a: Setting, b: Setting | None) -> bool:
+    return b is not None and abs(a.inset - b.inset) <= SAME_EDGE * a.line.size
 
 
 def _display_seam(a: Setting, b: Setting, short: bool, flows: bool) -> Seam:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from kenkui_steps.document import Block, Kind
 from kenkui_steps.evidence import Box, Page, Style
@@ -19,17 +19,22 @@ NUMERIC_SHARE = 0.6  # of the rows
 PROSE_CELL = 25  # words; a table of such cells only lays prose out
 RULE_WIDTH = 0.25  # of the measure
 HEAD_REACH = 1.5  # leadings
-NOTE_SIZE = 0.9  # of the body's
+NOTE_SIZE, HEADING_SIZE = 0.9, 1.15  # of the body's
 _CELL = re.compile(r"TR#(\d+)/T[DH]#(\d+)")
 _FIGURE = re.compile(r"[^\w]*\d[\d\W]*(?:\w{1,3}\.?)?|[—–-]+|\.{2,}|…")
+_SECTION = re.compile(r"\w{1,2}(?:\.\d{1,2})+\.?")
 _LEADER = re.compile(r"(?:\. ?){4,}\s*\S*\d")
 
 
-def find_tables(page: Page, columns: list[Column], body: Body) -> list[list[Block]]:
+def find_tables(
+    page: Page, columns: list[Column], body: Body, earlier: list[Block]
+) -> list[list[Block]]:
+    """`earlier` is the table that ended the page before, if one did."""
     blocks = [block for column in columns for row in column.rows for block in row.blocks]
     tables = _declared(blocks)
     taken = {id(block) for table in tables for block in table}
-    for table in (*_ruled(page, blocks, body), *(t for c in columns for t in _aligned(c, body))):
+    aligned = (table for column in columns for table in _aligned(column, body))
+    for table in (*_ruled(page, blocks, body), *aligned, _rest_of(earlier, columns)):
         if fresh := [block for block in table if id(block) not in taken]:
             tables.append(fresh)
             taken.update(map(id, fresh))
@@ -37,6 +42,18 @@ def find_tables(page: Page, columns: list[Column], body: Body) -> list[list[Bloc
         table[:0] = _head_of(table, [block for block in blocks if id(block) not in taken], body)
         taken.update(map(id, table))
     return tables
+
+
+def _rest_of(table: list[Block], columns: list[Column]) -> list[Block]:
+    """A row or two that were carried over, too few to be known for a table by themselves."""
+    if not table or not columns:
+        return []
+    last = from_the_top(table)[-1]
+    carried = takewhile(
+        lambda row: _cells(row) == _cells(last) > 1 and abs(row.size - last.size) < 0.2,
+        columns[0].rows,
+    )
+    return [block for row in carried for block in row.blocks]
 
 
 def _head_of(table: list[Block], blocks: list[Block], body: Body) -> list[Block]:
@@ -97,13 +114,24 @@ def _ruled(page: Page, blocks: list[Block], body: Body) -> list[list[Block]]:
                 b.line.width > 0.7 * min(above.width, body.measure) and _is_worded(b)
                 for b in inside
             )
-            if any(_cells(row) > 1 for row in rows) and prose <= len(rows) / 4:
+            celled = any(_cells(row) > 1 for row in rows)
+            if celled and prose <= len(rows) / 4 and not _holds_text(rows, body):
                 run += inside
             elif inside:
-                tables.append(run)
+                # A table without a closing rule ends with its last row of cells.
+                last_rows = takewhile(lambda row: _cells(row) > 1, rows if run else ())
+                tables.append(run + [block for row in last_rows for block in row.blocks])
                 run = []
         tables.append(run)
     return [t for t in tables if sum(_cells(row) > 1 for row in from_the_top(t)) >= MIN_ROWS]
+
+
+def _holds_text(rows: list[Row], body: Body) -> bool:
+    """The rules of a page's head and foot, or of two tables, have running text between them."""
+    return any(
+        _cells(row) == 1 and (row.is_prose(body) or row.size > HEADING_SIZE * body.size)
+        for row in rows
+    )
 
 
 def _joined(rules: list[Box]) -> list[Box]:
@@ -151,6 +179,7 @@ def _aligned(column: Column, body: Body) -> list[list[Block]]:
 def _cells(row: Row) -> int:
     first = row.blocks[0].text
     marked = len(row.blocks) > 1 and len(first) <= 5 and bool(LIST_MARKER.match(row.text))
+    marked |= len(row.blocks) == 2 and bool(_SECTION.fullmatch(first)) and row.text[-1].isalpha()
     return len(row.blocks) - marked + bool(_LEADER.search(row.text))
 
 

@@ -20,6 +20,7 @@ from kenkui_steps.step import step
 STEP = "reconstruct_paragraphs"
 EXCERPT = 60  # characters of a paragraph shown in its edit
 _UNSPACED_SCRIPT = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef\u0e00-\u0eff]")
+_ADDRESS = re.compile(r"://|www\.")
 _OPEN_ADDRESS = re.compile(r"(?:://|www\.)\S*[/_=]$|https?:$")
 
 
@@ -179,6 +180,8 @@ def _closed_dashes(document: Document) -> bool:
 def _seam(left: str, right: str, closed_dashes: bool) -> str:
     """What stands between two lines of a paragraph."""
     last, first = left[-1:], right[:1]
+    if last == "." and first.islower() and _ADDRESS.search(left.rpartition(" ")[2]):
+        return ""
     if last.isascii() and first.isascii() and last not in "/_=:":
         return " "
     attached = left[-2:-1] != " "

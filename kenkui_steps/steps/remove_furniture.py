@@ -54,7 +54,7 @@ def _stamps(document: Document) -> dict[int, str]:
         for line in page.lines:
             if line.angle % 90 and line.size > WATERMARK_SIZE * body.size and len(page.lines) > 5:
                 reasons[line.id] = "watermark"
-            elif line.angle:
+            if line.angle:
                 stamps[line.text, line.angle, -1].append(line)
             elif (line.font != body.font or body.is_larger(line.size)) and (
                 0.2 < line.baseline / page.height < 0.8

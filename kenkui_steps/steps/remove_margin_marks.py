@@ -50,6 +50,8 @@ def remove_margin_marks(document: Document) -> Document:
                 reasons |= dict.fromkeys(row.ids, "speck")
             elif len(row.blocks) > 1:
                 numbers += _verse_numbers(row, body)
+            if body.measure < 0.6 * margins.width and row.ids[0] not in ornaments:
+                ornaments |= _column_ornaments(row, margins, body)
         if _ends_with_signature(rows, page, body, margins):
             reasons |= dict.fromkeys(rows[-1].ids, "signature mark")
     reasons |= {line.id: "line number" for line in _counting(numbers)}
@@ -78,7 +80,7 @@ def _outside(blocks: list[Block], page: Page, body: Body, margins: Margins) -> d
                 found[line] = "line number"
         elif page.scanned and len(line.text) <= 2:
             found[line] = "speck"
-        elif _is_side_note(line, beside, body, page):
+        elif _is_side_note(line, beside, body, page) and not _ends_wider_text(line, inside):
             found[line] = "side note"
     return found
 
@@ -96,6 +98,16 @@ def _is_side_note(line: Line, beside: Line | None, body: Body, page: Page) -> bo
     return body.is_smaller(line.size) or italic
 
 
+def _ends_wider_text(line: Line, inside: list[Line]) -> bool:
+    """Notes and headings may start further out than the text. Their last line can be short."""
+    return any(
+        0 < line.baseline - above.baseline < 1.5 * line.size
+        and above.x0 < line.x0 + line.size < above.x1
+        and abs(above.size - line.size) < 0.2
+        for above in inside
+    )
+
+
 def _verse_numbers(row: Row, body: Body) -> list[Line]:
     """Every fifth line of a poem may be numbered within the text area."""
     ends = (row.blocks[0].line, row.blocks[-1].line)
@@ -108,6 +120,7 @@ def _verse_numbers(row: Row, body: Body) -> list[Line]:
         and int(line.text) % 5 == 0
         and not body.is_larger(line.size)
         and line is not row.line
+        and ". ." not in row.text
     ]
 
 
@@ -117,7 +130,7 @@ def _counting(numbers: list[Line]) -> list[Line]:
         (a, b)
         for a, b in pairwise(numbers)
         if int(b.text) - int(a.text) in (5, 10)
-        and (a.page != b.page or b.baseline - a.baseline > 3 * a.size)
+        and (b.page == a.page + 1 or (b.page == a.page and b.baseline - a.baseline > 4 * a.size))
     ]
     return [line for pair in steps for line in pair] if len(steps) >= MIN_COUNTED - 1 else []
 
@@ -131,6 +144,17 @@ def _is_ornament(row: Row, margins: Margins) -> bool:
         return False
     starred = len(row.text) >= 3 and set(row.text) <= set("*∗⁎ ")
     return starred or is_centred(row.x0, row.x1, margins, 1.5 * row.size)
+
+
+def _column_ornaments(row: Row, margins: Margins, body: Body) -> dict[int, bool]:
+    """On a page in two columns, an ornament is centred in its own, with text beside it."""
+    found = {}
+    for left in (margins.left, margins.right - body.measure):
+        column = Margins(left, left + body.measure)
+        blocks = [block for block in row.blocks if column.left < block.line.centre < column.right]
+        if blocks and _is_ornament(Row(blocks), column):
+            found |= {block.line.id: not at for at, block in enumerate(blocks)}
+    return found
 
 
 def _is_speck(row: Row, page: Page) -> bool:

@@ -20,6 +20,7 @@ GUTTER_SLACK = 0.4
 MIN_COLUMN_LINES = 2
 MAX_CANDIDATES = 6
 MAX_DEPTH = 6
+MAX_OPENING_LINES = 4
 
 
 @step(version=1, needs=("geometry",), after=("remove_furniture", "remove_margin_marks"))
@@ -112,18 +113,20 @@ def _bands(blocks: list[Block], gutter: float, em: float) -> list[list[Block]]:
 
     bands = [list(band) for _, band in groupby(blocks, crossed)]
     for band, below in pairwise(bands):
-        if not crossed(band[0]) and _heads(band, below[0].line):
-            below.insert(0, band.pop())
+        if not crossed(band[0]) and (count := _opening_lines(band, below[0].line)):
+            below[:0] = band[-count:]
+            del band[-count:]
     return bands
 
 
-def _heads(band: list[Block], below: Line) -> bool:
-    """Whether the band's last line stands under both its columns, as the heading of what follows."""
-    *others, last = (block.line for block in band)
-    if not others:
-        return False
-    space = last.top - max(line.bottom for line in others)
-    return space > max(0.5 * last.size, below.top - last.bottom)
+def _opening_lines(band: list[Block], below: Line) -> int:
+    """How many of the band's last lines stand clear under both columns, and start what follows."""
+    lines = [block.line for block in band]
+    for count in range(1, min(len(lines), MAX_OPENING_LINES + 1)):
+        above, last = Box.around(lines[:-count]), Box.around(lines[-count:])
+        if last.top - above.bottom > max(0.5 * lines[-count].size, below.top - last.bottom):
+            return count
+    return 0
 
 
 def _ends_paragraph_of(line: Line, above: Line) -> bool:
@@ -143,7 +146,7 @@ def _sides(band: list[Block], gutter: float, em: float) -> list[list[Block]]:
     if left[0].line.top > right[-1].line.bottom or right[0].line.top > left[-1].line.bottom:
         return []
     widths = [
-        median(b.line.width for b in side for _ in b.text[::8]) / em for side in (left, right)
+        median(b.line.width for b in side for _ in b.line.text[::8]) / em for side in (left, right)
     ]
     tall = max(len(left), len(right)) > MIN_COLUMN_LINES
     # An index has short lines, but unlike a table's its two sides are independent of each other.

@@ -22,6 +22,8 @@ _BY_NAME = (
     (Style.MONOSPACE, r"(?i:mono(?!type)|courier|consol|typewriter)|^(CM|SF|EC)TT|NimbusMon"),
     (Style.MATH, r"(?i:math|^symbol)|^(CM(MI|SY|EX)|MS[AB]M|MTMI|MTSY|MTEX|[rR]?[tp]x(mi|sy|ex))"),
 )
+# A real name says when a face is bold. Ghostscript gives regular faces a bold one's weight.
+_MEANINGLESS = re.compile(r"\d|^.{0,4}$|^Adv|(?i:font)")
 _REGULAR = re.compile(r"(?i)regu|roman|book|light")
 
 
@@ -57,6 +59,7 @@ def describe_font(name: str, flags: int = 0, weight: int = 0) -> tuple[str, int]
         style |= Style.ITALIC
     if flags & _FIXED_PITCH and "GlyphLess" not in name:
         style |= Style.MONOSPACE
-    if flags & _FORCE_BOLD or (weight >= BOLD_WEIGHT and not _REGULAR.search(name)):
+    heavy = weight >= BOLD_WEIGHT and _MEANINGLESS.search(name) and not _REGULAR.search(name)
+    if flags & _FORCE_BOLD or heavy:
         style |= Style.BOLD
     return name, style

@@ -61,7 +61,7 @@ def _is_space(before: Piece, piece: Piece, line: list[Piece], glyphs: Glyphs) ->
     if glyphs.is_real_space(index - 1):
         # Ghostscript kerns with spaces of no width. If all are so, the font's widths are wrong.
         widest = max(b[1] - a[2] for a, b in pairwise(line))
-        return gap > NO_SPACE or overhangs or widest < WORD_SPACE * face.size
+        return gap > NO_SPACE or overhangs or (widest < WORD_SPACE * face.size and len(line) > 2)
     if text in ("-", LINE_END_HYPHEN) and gap < WORD_SPACE:  # it hangs into the margin
         return False
     tracking = glyphs.tracking(index - 1) / face.size

@@ -30,6 +30,7 @@ RAISED_INK = 0.2  # ems above the baseline at which a digit's ink is a superscri
 SLANT = 0.15  # shear at which an upright font is drawn as an italic
 ANGLE_TOLERANCE = 4  # degrees; the text layer of a skewed scan is still upright
 HIDDEN_SPACE = 0.13  # ems by which a word is wider than its letters, if it is two words
+MIN_HIDDEN_SPACES = 2
 TRACKING_REACH = 10  # characters
 _ROW = re.compile(r"[^\r\n\ufffe]+\ufffe?")
 _SPACES = r" \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
@@ -129,13 +130,19 @@ class WordReader:
 
     def _parted(self, pieces: list[Piece]) -> list[Piece]:
         """PDFium misses a word space that is made with character spacing, as Ghostscript's are."""
+        parted = self._parted_past(pieces, HIDDEN_SPACE)
+        # Kerning can make up for the space. On a page that has such spaces, look closer.
+        found = len(parted) - len(pieces) >= MIN_HIDDEN_SPACES
+        return self._parted_past(parted, 0.0) if found else parted
+
+    def _parted_past(self, pieces: list[Piece], excess: float) -> list[Piece]:
         parted: list[Piece] = []
         current = None
         for piece in pieces:
             text, x0, x1, face, _, _ = piece
             if face is not current:
                 current, advance = face, self._advances[face.font].__getitem__
-            if (x1 - x0) / face.size - sum(map(advance, text)) > HIDDEN_SPACE and len(text) > 1:
+            if (x1 - x0) / face.size - sum(map(advance, text)) > excess and len(text) > 1:
                 parted += self._at_gaps(piece)
             else:
                 parted.append(piece)
