@@ -31,6 +31,7 @@ FORMATS = {
     "html": Format(".html", "html_book", "A web page with a table of contents.", splits=True),
     "epub": Format(".epub", "epub", "EPUB 3, for audiobook tools and reading apps."),
     "okf": Format(".okf", "okf", "An Open Knowledge Format bundle: a file for each section."),
+    "review": Format(".review.html", "review", "A page to check and correct it on.", gated=False),
     "report": Format(".report.json", "report", "Every page, edit, issue and gate.", gated=False),
 }
 

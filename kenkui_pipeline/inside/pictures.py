@@ -70,7 +70,7 @@ def render(
         # A hair less, so that 11 inches at 150 dpi are not rounded up to 1,651 pixels.
         image = page.render(scale * (1 - 1e-9)).to_pil()
         used = round(scale * POINTS_PER_INCH, 2)
-        content = _encoded(image, kind, dpi=(used, used), quality=JPEG_QUALITY)
+        content = encoded(image, kind, dpi=(used, used), quality=JPEG_QUALITY)
         facts = {"page": number, "width": image.width, "height": image.height, "dpi": used}
         yield with_content(facts, content)
 
@@ -106,10 +106,10 @@ def _extracted(image: pdfium.PdfImage, facts: dict[str, Any], max_pixels: int) -
         return Message({**facts, "error": "its data is damaged"})
     if picture.mode == "L" and not any(picture.histogram()[1:-1]):
         picture = picture.convert("1", dither=Image.Dither.NONE)
-    return with_content(facts, _encoded(picture, "png"))
+    return with_content(facts, encoded(picture, "png"))
 
 
-def _encoded(image: Image.Image, kind: str, **settings: Any) -> bytes:
+def encoded(image: Image.Image, kind: str, **settings: Any) -> bytes:
     content = io.BytesIO()
     image.save(content, kind, **settings)
     return content.getvalue()

@@ -1,0 +1,161 @@
+"""Where each edit stands on its page. Edits know their lines; an outline fits their words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from kenkui_steps.corrections.origins import HYPHENS, significant
+from kenkui_steps.document import Action, Edit
+from kenkui_steps.evidence import Box, Line, Page, Style
+
+SLACK = 0.5  # points: stored boxes are rounded
+MAX_GAP = 1.2  # line heights between two omitted lines that share an outline
+MAX_PAGES_ON = 2  # an edit is logged on its paragraph's first page, and may stand on a later one
+# Rough widths of a book face, as shares of an ordinary letter's.
+_WIDTHS = {**dict.fromkeys(" .,:;!|'‘’ijl", 0.55), **dict.fromkeys("-()[]frtI", 0.7)}
+_WIDTHS |= {**dict.fromkeys("mwABCDEGHKNOQRUVXY", 1.5), **dict.fromkeys("MW—", 2.0)}
+_LEADERS = re.compile(r"(?: ?\.){5,} ?")
+
+Range = tuple[int, int]
+
+
+@dataclass
+class Outline:
+    step: str
+    kind: str
+    reason: str
+    page: int
+    boxes: list[Box]
+    before: str
+    after: str
+    printed: Range | None  # of the page's text
+
+
+class PrintedPage:
+    """A page's text as corrections see it: its lines in the order drawn."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.text = "\n".join(line.text for line in page.lines)
+        starts = accumulate((len(line.text) + 1 for line in page.lines), initial=0)
+        self._lines = list(zip(starts, page.lines, strict=False))
+        self._taken: set[Range] = set()
+
+    @cached_property
+    def _bare(self) -> tuple[str, list[int]]:
+        offsets = significant(self.text)
+        return "".join([self.text[at] for at in offsets]), offsets
+
+    def take(self, words: str, box: Box | None) -> Range | None:
+        """The likeliest place of these words that starts in the box and has no outline yet."""
+        lines = [(start, line) for start, line in self._lines if not box or _inside(line, box)]
+        whole = ((start, start + len(words)) for start, line in lines if line.text == words)
+        found = next((each for each in whole if each not in self._taken), None)
+        if not found:
+            free = (each for each in self._places(words, lines) if each not in self._taken)
+            found = max(free, key=self._likelihood, default=None)
+        if found:
+            self._taken.add(found)
+        return found
+
+    def boxes(self, place: Range) -> list[Box]:
+        return [
+            Box(_x(line, place[0] - start), line.top, _x(line, place[1] - start), line.bottom)
+            for start, line in self._lines
+            if start < place[1] and place[0] < start + len(line.text)
+        ]
+
+    def with_label_apart(self, words: str, at: int) -> str:
+        """In plain text a note's raised label would run into its first word."""
+        run = next((line.runs[0] for start, line in self._lines if start == at and line.runs), None)
+        if run and run.style & Style.RAISED and words[run.end : run.end + 1].strip():
+            return f"{words[: run.end]} {words[run.end :]}"
+        return words
+
+    def _places(self, words: str, lines: list[tuple[int, Line]]) -> Iterator[Range]:
+        bare, offsets = self._bare
+        wanted = "".join([words[at] for at in significant(words)])
+        for match in re.finditer(re.escape(wanted), bare) if wanted else ():
+            first, last = offsets[match.start()], offsets[match.end() - 1]
+            if any(start <= first < start + len(line.text) for start, line in lines):
+                yield first, last + 1 + (words[-1] in HYPHENS)
+
+    def _likelihood(self, place: Range) -> tuple[bool, ...]:
+        """A note's marker is raised, and a broken word has the end of a line in it."""
+        start, line = next(pair for pair in reversed(self._lines) if pair[0] <= place[0])
+        raised = any(
+            run.style & Style.RAISED for run in line.runs if run.start <= place[0] - start < run.end
+        )
+        alone = not self.text[place[1] : place[1] + 1].isalnum()
+        return raised, "\n" in self.text[place[0] : place[1] + 1], alone
+
+
+def outlines_of(edits: Iterable[Edit], pages: dict[int, PrintedPage]) -> list[Outline]:
+    """In the order of the pages. Neighbouring lines left out for one reason share an outline."""
+    single = [_outline(edit, pages) for edit in edits if edit.page in pages]
+    outlines: list[Outline] = []
+    for outline in sorted(single, key=lambda each: (each.page, each.step, each.printed or (0, 0))):
+        if not outlines or not _absorbs(outlines[-1], outline, pages[outline.page].text):
+            outlines.append(outline)
+    return sorted(outlines, key=lambda each: (each.page, each.boxes[0].top))
+
+
+def _outline(edit: Edit, pages: dict[int, PrintedPage]) -> Outline:
+    box = Box(edit.x0, edit.top, edit.x1, edit.bottom)
+    page, place = (
+        _find(edit, box, pages) if edit.kind in (Action.OMIT, Action.REPAIR) else (0, None)
+    )
+    boxes = pages[page].boxes(place) if place else [box]
+    if edit.kind == Action.OMIT and len(boxes) > 2:
+        boxes = [Box.around(boxes)]
+    before, after = edit.before, edit.after if edit.after != edit.before else ""
+    if place and edit.kind == Action.OMIT:
+        before = _LEADERS.sub(" … ", pages[page].with_label_apart(before, place[0]))
+    return Outline(
+        edit.step, edit.kind, edit.reason, page or edit.page, boxes, before, after, place
+    )
+
+
+def _find(edit: Edit, box: Box, pages: dict[int, PrintedPage]) -> tuple[int, Range | None]:
+    if place := pages[edit.page].take(edit.before, box):
+        return edit.page, place
+    if edit.kind == Action.REPAIR:  # the word's other half is on the next page
+        return edit.page, pages[edit.page].take(edit.before.partition(" ")[0], box)
+    for number in range(edit.page + 1, edit.page + 1 + MAX_PAGES_ON):
+        if number in pages and (place := pages[number].take(edit.before, None)):
+            return number, place
+    return edit.page, None
+
+
+def _absorbs(last: Outline, new: Outline, text: str) -> bool:
+    same = (last.step, last.reason, last.page) == (new.step, new.reason, new.page)
+    if not (same and last.kind == new.kind == Action.OMIT and last.printed and new.printed):
+        return False
+    if text[last.printed[1] : new.printed[0] + 1][:-1] != "\n":
+        return False
+    above, below = last.boxes[-1], new.boxes[0]
+    near = above.top - below.height <= below.top <= above.bottom + MAX_GAP * below.height
+    last.boxes[-1:] = [Box.around((above, below)), *new.boxes[1:]] if near else [above, *new.boxes]
+    last.before += "\n" + new.before
+    last.printed = last.printed[0], new.printed[1]
+    return True
+
+
+def _inside(line: Line, box: Box) -> bool:
+    across = box.x0 - SLACK <= line.x0 and line.x1 <= box.x1 + SLACK
+    return across and box.top - SLACK <= line.top and line.bottom <= box.bottom + SLACK
+
+
+def _x(line: Line, offset: int) -> float:
+    """Exact at the edges of a styled run, and estimated between them."""
+    if not 0 < offset < len(line.text) or line.angle:
+        return line.x0 if offset <= 0 else line.x1
+    runs = ((run.start, run.end, run.x0, run.x1) for run in line.runs)
+    whole = (0, len(line.text), line.x0, line.x1)
+    start, end, x0, x1 = next((run for run in runs if run[0] <= offset < run[1]), whole)
+    widths = [_WIDTHS.get(letter, 1.0) for letter in line.text[start:end]]
+    return x0 + (x1 - x0) * sum(widths[: offset - start]) / sum(widths)

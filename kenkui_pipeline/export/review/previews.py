@@ -1,0 +1,61 @@
+"""The picture of each page. They are stored, so that a correction does not draw them again."""
+
+from __future__ import annotations
+
+import pyarrow as pa
+
+from kenkui_pipeline.extract.worker import run_tasks
+from kenkui_pipeline.inside.pdf_file import PAGES_PER_CALL, content_of
+from kenkui_pipeline.prepared import PreparedBook
+from kenkui_steps.evidence import Disposition, Page, Route
+from kenkui_steps.hashing import digest
+
+STAGE = "previews"
+VERSION = 1  # raise it whenever the same page can give another picture
+BOOK_BYTES = 15_000_000  # for all pages; base64 adds a third, and the text a few megabytes
+MIN_PAGE_BYTES = 24_000  # a page of print is not legible in less, so a longer book grows
+MAX_PAGE_BYTES = 200_000
+MIN_PICTURE_SHARE = 0.05  # of a page that is worth its colours
+_TASK = "kenkui_pipeline.inside.previews:draw"
+
+
+def previews_of(book: PreparedBook) -> dict[int, bytes]:
+    """WebP files by page. An EPUB has none, nor has a damaged page."""
+    run = book.run
+    pages = [
+        (page.number, page.rotation, _look(page))
+        for page in book.pages
+        if page.disposition != Disposition.SKIPPED
+    ]
+    if run.format != "pdf" or not pages:
+        return {}
+    settings = {
+        "max_bytes": min(max(BOOK_BYTES // len(pages), MIN_PAGE_BYTES), MAX_PAGE_BYTES),
+        "pixels": run.options.limits.max_pixels,
+    }
+    key = digest(VERSION, pages, settings)
+    entry = run.store.find(run.source.hash, STAGE, key)
+    if not entry:
+        opening = {"path": str(run.snapshot), "password": run.options.password, **settings}
+        calls = [
+            {**opening, "pages": pages[at : at + PAGES_PER_CALL]}
+            for at in range(0, len(pages), PAGES_PER_CALL)
+        ]
+        drawn = {}
+        for done, message in enumerate(run_tasks(_TASK, calls, run.options.limits, run.control), 1):
+            if message.tables:
+                drawn[int(message.data["page"])] = content_of(message)
+            run.control.report("export", done, len(pages), "review")
+        numbers = sorted(drawn)
+        images = pa.array([drawn[number] for number in numbers], pa.large_binary())
+        table = pa.table({"page": pa.array(numbers, pa.int32()), "image": images})
+        entry = run.store.publish(run.source.hash, STAGE, key, {STAGE: table}, {})
+    stored = entry.table(STAGE).to_pydict()
+    return dict(zip(stored["page"], stored["image"], strict=True))
+
+
+def _look(page: Page) -> str:
+    if page.scanned:
+        return "leaning scan" if page.route == Route.OCR else "scan"
+    pictured = page.image_coverage > MIN_PICTURE_SHARE or page.disposition == Disposition.PICTURE
+    return "picture" if pictured else "print"
