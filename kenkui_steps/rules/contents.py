@@ -44,6 +44,8 @@ def find_contents(document: Document, pages: Mapping[int, list[Row]]) -> list[Ro
             and (value := _page_number(row, trusted)) is not None
         ]
         entries = _unbroken(entries, rows, document)
+        if [bool(CHAPTER_LABEL.fullmatch(rows[at].text)) for at, _ in entries[-2:]] == [0, 1]:
+            entries.pop()  # the first chapter starts under the list
         if _is_list(entries, rows, count, trusted, near_end):
             first, last = entries[0][0], entries[-1][0]
             start = _start(rows, first, None if continues else heading, document)

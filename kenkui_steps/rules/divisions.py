@@ -34,6 +34,7 @@ def find_divisions(document: Document, headings: list[Heading]) -> dict[Heading,
         chapters = ranks[0] if ranks else chapters
         if parts and not (chapters and _outranks_sections(chapters)):
             parts, chapters = [], parts
+    parts = parts or _part_titles(chapters, headings, tolerance)
     chapters = _with_peers(chapters, [h for h in headings if h not in parts], offsets, tolerance)
     divisions = dict.fromkeys(chapters, Division.CHAPTER) | dict.fromkeys(parts, Division.PART)
     return _with_matter({h: divisions[h] for h in headings if h in divisions})
@@ -128,6 +129,20 @@ def _heads(upper: list[Heading], lower: list[Heading], offsets: list[int]) -> bo
     )
 
 
+def _part_titles(
+    chapters: list[Heading], headings: list[Heading], tolerance: float
+) -> list[Heading]:
+    """Titles that have a page to themselves, with a run of numbered chapters after each."""
+    if not chapters or _share(chapters, "label") < MOSTLY:
+        return []
+    known = set(chapters)
+    alone = [h for h in headings if h.opens_page and h.ends_page and h.prominent and h not in known]
+    marks = sorted([*alone, *chapters], key=lambda heading: heading.start)
+    titles = [a for a, b in pairwise(marks) if a not in known and b in known]
+    titles = [h for h in titles if _alike(titles[-1].look, h.look, tolerance)]
+    return titles if 2 <= len(titles) <= len(chapters) / 2 else []
+
+
 def _outranks_sections(rank: list[Heading]) -> bool:
     return any(
         _share(rank, sign) >= 0.5
@@ -161,7 +176,7 @@ def _with_peers(
             return heading.look.marked and (placed or alike)
         if named and heading.look.marked and (heading.opens_page or alike):
             return (
-                (paged or alike or larger)
+                (paged or alike or larger or heading.start < first)
                 and bool(chapters)
                 and not heading.outline_level > level > 0
             )

@@ -54,6 +54,7 @@ class Heading:
     tag_level: int
     outline_level: int = 0
     in_contents: bool = False
+    ends_page: bool = False
 
     @property
     def text(self) -> str:
@@ -95,6 +96,8 @@ def find_headings(document: Document) -> list[Heading]:
     listed = letters(" ".join(e.before for e in document.edits if e.reason == "contents"))
     for heading in headings:
         key = _key(heading.text)
+        following = blocks[heading.end : heading.end + 1]
+        heading.ends_page = all(block.page > heading.page for block in following)
         heading.in_contents = len(key) > 3 and key[:30] in listed
     return headings
 

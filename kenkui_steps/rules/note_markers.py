@@ -20,6 +20,8 @@ _UNRAISED = re.compile(
 )
 # OCR loses the raising, and leaves the figure after the word or its stop.
 _FLATTENED = re.compile(r"(?:(?<=[^\W\d]{2})|(?<=[^\W\d][.,;:!?”’\"']) ?)\d{1,2}(?=[\s.,;:]|$)")
+# A font without raised figures leaves the marker on the line, between two sentences.
+_AFTER_STOP = re.compile(r"(?:(?<=[a-z]{4}\.)|(?<=\)\.)|(?<=\.[)”])) ?\d{1,2}(?=$| [A-Z])")
 # What an exponent follows: a figure, a variable, a unit or a bracketed term.
 _BASE = re.compile(
     r"(?:\d|(?<![^\W\d_])(?<![’'])(?:[^\W\d_]|[kcmdµn]m|ft|yd|mi|sin|cos|tan|mc)"
@@ -53,7 +55,7 @@ def raised_markers(block: Block) -> Iterator[Marker]:
 
 def unraised_markers(block: Block, names: Collection[str], scanned: bool) -> Iterator[Marker]:
     """Marks on the line that are markers only because a note has their name."""
-    for pattern in (_UNRAISED, _FLATTENED) if scanned else (_UNRAISED,):
+    for pattern in (_UNRAISED, _FLATTENED if scanned else _AFTER_STOP):
         for match in pattern.finditer(block.text):
             if (name := label_name(match[0])) in names:
                 yield Marker(block, *match.span(), name, False)

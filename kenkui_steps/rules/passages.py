@@ -44,7 +44,7 @@ def find_passages(settings: Sequence[Setting], glued: set[int]) -> list[Passage]
 def _passages(lines: list[list[int]], settings: Sequence[Setting]) -> list[Passage]:
     groups: list[list[list[int]]] = [[lines[0]]]
     for above, line in pairwise(lines):
-        if _same_stanza(above, line, settings):
+        if _same_stanza(above, line, settings) or _alternates(groups[-1], line, settings):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -66,6 +66,14 @@ def _same_stanza(above: list[int], line: list[int], settings: Sequence[Setting])
     if a.column != b.column and ends_sentence(settings[above[-1]].text):
         return _is_set_off(a) and _is_set_off(b) and abs(a.inset - b.inset) < 3 * a.line.size
     return _is_set_off(a) == _is_set_off(b) or not ends_sentence(settings[above[-1]].text)
+
+
+def _alternates(stanza: list[list[int]], line: list[int], settings: Sequence[Setting]) -> bool:
+    """Verse with every other line set in: this one starts where the last but one did."""
+    if len(stanza) < 3 or len(line) > 1:
+        return False
+    twin, setting = settings[stanza[-2][0]], settings[line[0]]
+    return twin.column == setting.column and abs(twin.x0 - setting.x0) < INDENT * twin.line.size
 
 
 def _wraps_as_prose(rows: list[int], settings: Sequence[Setting]) -> bool:
@@ -102,7 +110,9 @@ def _prose(lines: list[list[int]], settings: Sequence[Setting]) -> list[Passage]
     for line in lines:
         first = settings[line[0]]
         listed = bool(LIST_MARKER.match(first.text))
-        if passages and not listed and _only_looks_short(settings[line[0] - 1], first):
+        above = settings[line[0] - 1]
+        ends_item = passages and passages[-1].kind == Kind.LIST_ITEM and ends_sentence(above.text)
+        if passages and not listed and not ends_item and _only_looks_short(above, first):
             passages[-1].lines[0].extend(line)
         else:
             passages.append(Passage(Kind.LIST_ITEM if listed else Kind.PARAGRAPH, [list(line)]))

@@ -18,7 +18,9 @@ INDENT = 0.5
 EXTRA_LEADING = 0.22  # more than this between lines is space between paragraphs
 WIDE_SPACE = 1.7  # leadings
 MAX_HANG = 6.0
-FAR_IN = 0.25  # of the measure
+# Shares of the measure.
+FAR_IN = 0.25
+CENTRED_PROSE = 0.6  # a centred line of verse or of a title is narrower
 
 
 class Seam(Enum):
@@ -131,7 +133,8 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
         return Seam.RUN_ON if (flows or pushed) and not short else Seam.PARAGRAPH
     if short:
         if a.centred and b.centred:
-            return Seam.LINE_BREAK
+            wide = a.x1 - a.x0 > CENTRED_PROSE * a.margins.width
+            return Seam.RUN_ON if flows and wide else Seam.LINE_BREAK
         turned = a.column != b.column and flows and b.inset < INDENT * em
         return Seam.RUN_ON if turned else Seam.LINE_BREAK
     if LIST_MARKER.match(b.text) and _opens_item(before, a, b, after):
@@ -169,7 +172,7 @@ def _is_signed(before: Setting | None, a: Setting, b: Setting, after: Setting | 
     if not (a.flush_right or b.flush_right) or _share_edge(a, b):
         return False
     if is_spaced(a, b) or may_end_paragraph(a.text):
-        return not (b.text[0].islower() and _share_edge(b, after))
+        return is_spaced(a, b) or not (b.text[0].islower() and _share_edge(b, after))
     # Text also flows round pictures that have left no trace, and then keeps to one edge.
     wrapped = _share_edge(a, before) if a.flush_right else not ends_short(a, b)
     return not wrapped and not b.text.lstrip(OPENERS)[:1].islower()
@@ -181,6 +184,8 @@ def _share_edge(a: Setting, b: Setting | None) -> bool:
 
 def _display_seam(a: Setting, b: Setting, short: bool, flows: bool) -> Seam:
     if a.display != b.display:
+        if a.centred and b.centred and _is_capitals(a) and _is_capitals(b):
+            return Seam.PARAGRAPH if is_spaced(a, b) or a.column != b.column else Seam.RUN_ON
         # A bold or capital phrase can fill a line of a paragraph.
         inline = not (short or a.centred or b.centred or is_spaced(a, b)) and b.inset <= a.inset + 1
         return Seam.RUN_ON if inline and (flows or a.column == b.column) else Seam.PARAGRAPH
@@ -192,6 +197,11 @@ def _display_seam(a: Setting, b: Setting, short: bool, flows: bool) -> Seam:
         may_end_paragraph(a.text) and not a.centred and (b.at_indent or short) and len(a.text) > 40
     )
     return Seam.RUN_ON if close and alike and not new else Seam.PARAGRAPH
+
+
+def _is_capitals(setting: Setting) -> bool:
+    """But for a "v." or a "Mc"."""
+    return sum(map(str.isupper, setting.text)) > 5 * sum(map(str.islower, setting.text))
 
 
 def _opens_item(before: Setting | None, a: Setting, b: Setting, after: Setting | None) -> bool:

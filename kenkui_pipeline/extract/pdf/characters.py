@@ -53,7 +53,8 @@ def plain(text: str, *, bitmap_font: bool = False) -> str:
         return text
     if bitmap_font:
         text = text.translate(_TEX)
-    return unicodedata.normalize("NFC", _LOOSE_ACCENT.sub(_accented, text.translate(_PLAIN)))
+    text = _LOOSE_ACCENT.sub(_accented, text.translate(_PLAIN))
+    return unicodedata.normalize("NFC", text.replace("c¸", "ç").replace("C¸", "Ç"))
 
 
 def _accented(match: re.Match[str]) -> str:

@@ -38,7 +38,9 @@ def spaces_before(pieces: list[Piece], glyphs: Glyphs) -> list[bool]:
     for before, piece in pairwise(pieces):
         text, x0, _, face, _, spaced = piece
         gap = x0 - before[2]
-        if spaced:
+        if face.angle % 90:  # slanted lines are one row, and their edges say nothing
+            spaces.append(piece[4] > before[4] + len(before[0]))
+        elif spaced:
             spaces.append(gap > PLAIN_SPACE * face.size or _is_space(before, piece, pieces, glyphs))
         else:
             spaces.append(gap > WORD_SPACE * max(face.size, before[3].size))

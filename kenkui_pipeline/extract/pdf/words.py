@@ -31,12 +31,14 @@ SLANT = 0.15  # shear at which an upright font is drawn as an italic
 ANGLE_TOLERANCE = 4  # degrees; the text layer of a skewed scan is still upright
 HIDDEN_SPACE = 0.13  # ems by which a word is wider than its letters, if it is two words
 MIN_HIDDEN_SPACES = 2
+KERNED_SPACE = 0.06  # between a stop and a capital that overhangs it
 TRACKING_REACH = 10  # characters
 _ROW = re.compile(r"[^\r\n\ufffe]+\ufffe?")
 _SPACES = r" \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _WORD = re.compile(f"[^{_SPACES}]+")
 _ONE_WAY_WORD = re.compile(f"[{RIGHT_TO_LEFT}]+|[^{_SPACES}{RIGHT_TO_LEFT}]+")
 _LETTER_PAIR = re.compile(r"\w(?=\w)")
+_RUN_TOGETHER = re.compile(r"[.,;:!?](?<=[a-z].)[”’]?[A-Z]")
 _DIGITS = re.compile(r"[0-9]+")
 _SUPERSCRIPTS = re.compile(r"[⁰¹²³⁴-⁹]+")
 _CJK = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
@@ -138,11 +140,13 @@ class WordReader:
     def _parted_past(self, pieces: list[Piece], excess: float) -> list[Piece]:
         parted: list[Piece] = []
         current = None
+        stopped = _RUN_TOGETHER.search(self.text)
         for piece in pieces:
             text, x0, x1, face, _, _ = piece
             if face is not current:
                 current, advance = face, self._advances[face.font].__getitem__
-            if (x1 - x0) / face.size - sum(map(advance, text)) > excess and len(text) > 1:
+            wide = (x1 - x0) / face.size - sum(map(advance, text)) > excess and len(text) > 1
+            if wide or (stopped and _RUN_TOGETHER.search(text)):
                 parted += self._at_gaps(piece)
             else:
                 parted.append(piece)
@@ -156,11 +160,14 @@ class WordReader:
         gaps = [(after[0] - before[2]) / face.size for before, after in pairwise(boxes)]
         tracking = max(0.0, median_low(gaps)) if len(gaps) > 1 or text.isupper() else 0.0
         objects = [calls.object_at(self.page, at) for at in range(start, start + len(text))]
+        # Between objects PDFium has judged already, and replacement text has loose edges.
+        least = [HIDDEN_SPACE * (1 if a == b else 1.5) for a, b in pairwise(objects)]
+        for sentences in _RUN_TOGETHER.finditer(text):
+            least[sentences.end() - 2] = KERNED_SPACE
         cuts = [
             at
             for at, gap in enumerate(gaps, 1)
-            # Between objects PDFium has judged already, and replacement text has loose edges.
-            if gap > tracking + HIDDEN_SPACE * (1 if objects[at - 1] == objects[at] else 1.5)
+            if gap > tracking + least[at - 1]
             and (text[at - 1].isalnum() or text[at].isalnum() or text[at - 1] in ",.;:!?")
         ]
         return [
