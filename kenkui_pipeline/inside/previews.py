@@ -24,7 +24,7 @@ AIM = 0.93  # of the bytes allowed, so that the next page fits at the first try
 def draw(
     path: str, password: str | None, pages: list[tuple[int, int, str]], max_bytes: int, pixels: int
 ) -> Iterator[Message]:
-    """Each page is a number, a rotation and a look: print, picture, scan or leaning scan."""
+    """Each page is a number, a rotation and a look: print, picture or scan."""
     sizes = dict.fromkeys((look for *_, look in pages), float(min(pixels, MAX_PIXELS)))
     opened = each_page(path, password, [number for number, *_ in pages])
     for (number, page), (_, rotation, look) in zip(opened, pages, strict=True):
@@ -34,8 +34,8 @@ def draw(
         page.set_rotation(rotation)
         colour = look == "picture" or max_bytes >= COLOUR_BYTES
         image = _rendered(page, sizes[look], colour)
-        image = _levelled(image) if look == "leaning scan" else image
-        image = _whitened(image) if look.endswith("scan") and not colour else image
+        if look == "scan":
+            image = _levelled(image if colour else _whitened(image))
         content = _compressed(image, colour)
         size = sizes[look]
         while len(content) > max_bytes and size > MIN_PIXELS:
@@ -56,7 +56,7 @@ def _rendered(page: pdfium.PdfPage, pixels: float, colour: bool) -> Image.Image:
 
 
 def _levelled(image: Image.Image) -> Image.Image:
-    """OCR measured its lines on the straightened page, so the outlines fit only that."""
+    """A scan's lines are measured on the straightened page, so the outlines fit only that."""
     from kenkui_pipeline.extract.scan import ink, straighten
 
     grey = ink.whitened(np.asarray(image.convert("L")))

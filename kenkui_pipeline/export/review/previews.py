@@ -7,13 +7,15 @@ import pyarrow as pa
 from kenkui_pipeline.extract.worker import run_tasks
 from kenkui_pipeline.inside.pdf_file import PAGES_PER_CALL, content_of
 from kenkui_pipeline.prepared import PreparedBook
-from kenkui_steps.evidence import Disposition, Page, Route
+from kenkui_steps.evidence import Disposition, Page
 from kenkui_steps.hashing import digest
 
 STAGE = "previews"
 VERSION = 1  # raise it whenever the same page can give another picture
-BOOK_BYTES = 15_000_000  # for all pages; base64 adds a third, and the text a few megabytes
-MIN_PAGE_BYTES = 24_000  # a page of print is not legible in less, so a longer book grows
+FILE_BYTES = 23_000_000  # the review page's, which still goes by mail
+BYTES_PER_CHARACTER = 4  # each is there as printed, as narrated, and perhaps in an outline
+BASE64 = 4 / 3
+MIN_PAGE_BYTES = 20_000  # a page of print is not legible in less, so a longer book grows
 MAX_PAGE_BYTES = 200_000
 MIN_PICTURE_SHARE = 0.05  # of a page that is worth its colours
 _TASK = "kenkui_pipeline.inside.previews:draw"
@@ -29,8 +31,10 @@ def previews_of(book: PreparedBook) -> dict[int, bytes]:
     ]
     if run.format != "pdf" or not pages:
         return {}
+    characters = sum(len(line.text) for page in run.evidence().pages for line in page.lines)
+    share = int((FILE_BYTES - BYTES_PER_CHARACTER * characters) / BASE64 / len(pages))
     settings = {
-        "max_bytes": min(max(BOOK_BYTES // len(pages), MIN_PAGE_BYTES), MAX_PAGE_BYTES),
+        "max_bytes": min(max(share, MIN_PAGE_BYTES), MAX_PAGE_BYTES),
         "pixels": run.options.limits.max_pixels,
     }
     key = digest(VERSION, pages, settings)
@@ -56,6 +60,6 @@ def previews_of(book: PreparedBook) -> dict[int, bytes]:
 
 def _look(page: Page) -> str:
     if page.scanned:
-        return "leaning scan" if page.route == Route.OCR else "scan"
+        return "scan"
     pictured = page.image_coverage > MIN_PICTURE_SHARE or page.disposition == Disposition.PICTURE
     return "picture" if pictured else "print"

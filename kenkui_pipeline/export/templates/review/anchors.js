@@ -9,7 +9,8 @@ const MIN_AGREEMENT = 6; // fewer in common is chance
 const LETTER = new RegExp(`^(?![${rules.unspaced}])[\\p{L}\\p{No}\\p{Nl}]$`, "u");
 const WORD = new RegExp(`[${rules.unspaced}]|[^\\s${rules.unspaced}]+`, "gu");
 
-class NotPrinted extends Error {}
+// What is asked cannot be written as a correction. The message is for the user.
+class Refusal extends Error {}
 
 // A text without white space and hyphens, and where each of its characters stood.
 function bare(text) {
@@ -62,7 +63,7 @@ function printedAt(paragraph, offset) {
     if (agreed > best.agreed || nearer) best = { agreed, there };
   }
   if (best.agreed < Math.min(MIN_AGREEMENT, bare(textOf(part)).letters.length || 1)) {
-    throw new NotPrinted("These words are not printed on the page, so they cannot be named.");
+    throw new Refusal("These words are not printed on the page, so they cannot be named.");
   }
   return { page, at: offsets[best.there] };
 }
@@ -71,7 +72,7 @@ function printedAt(paragraph, offset) {
 function printedEnds(from, to) {
   const first = bare(from.paragraph.text).offsets.find((at) => at >= from.at);
   const last = bare(to.paragraph.text).offsets.findLast((at) => at < to.at);
-  if (first === undefined || last === undefined) throw new NotPrinted("Choose some words.");
+  if (first === undefined || last === undefined) throw new Refusal("Choose some words.");
   const [start, end] = [printedAt(from.paragraph, first), printedAt(to.paragraph, last)];
   while (inWord(start.page.text, start.at)) start.at--;
   do end.at++;
@@ -91,7 +92,7 @@ function wordEdges(text, at, way) {
 function named(page, start, end) {
   const text = tidy(page.text.slice(start, end));
   const found = matches(page, text);
-  if (!found.length) throw new NotPrinted("Choose some words with a letter or a digit in them.");
+  if (!found.length) throw new Refusal("Choose some words with a letter or a digit in them.");
   const which = found.findIndex((range) => range[0] >= start) + 1;
   const occurrence = found.length > 1 ? `${which} of ${found.length}` : undefined;
   return { page: page.number, text, occurrence };

@@ -33,7 +33,7 @@ function action(label, apply, attributes = {}) {
     try {
       apply();
     } catch (error) {
-      if (!(error instanceof NotPrinted)) throw error;
+      if (!(error instanceof Refusal)) throw error;
       $("refusal").textContent = error.message;
       return;
     }
@@ -46,7 +46,7 @@ function action(label, apply, attributes = {}) {
 function field(label, value = "", attributes = {}) {
   const input = element("input", { value, lang: book.language, dir: "auto", ...attributes });
   function typed(missing) {
-    if (missing && !bare(input.value).letters) throw new NotPrinted(missing);
+    if (missing && !bare(input.value).letters) throw new Refusal(missing);
     return input.value.trim().toWellFormed();
   }
   return { input, typed, label: element("label", {}, element("span", {}, label), input) };
@@ -102,7 +102,7 @@ function editWords(chosen, rect) {
       .filter((at) => !inWord(text, at) && !inWord(text, at + typed.length));
     if (found.length !== 1) {
       const often = "These words stand more than once in the paragraph. Add another.";
-      throw new NotPrinted(found.length ? often : "The paragraph does not have these words.");
+      throw new Refusal(found.length ? often : "The paragraph does not have these words.");
     }
     return { from: { paragraph, at: found[0] }, to: { paragraph, at: found[0] + typed.length } };
   }
@@ -113,7 +113,7 @@ function editWords(chosen, rect) {
     group(
       single ? "These words" : "This passage",
       single && element("div", { class: "row" }, words.label),
-      single && replacing(range),
+      single && replacing(range, Boolean(first)),
       row(
         action("Drop them", () => drop(range())),
         action("Start a paragraph here", () => startAt("split", range())),
@@ -143,8 +143,8 @@ function startAt(name, range, more = {}) {
   correct(name, { ...opening(start, limit), ...more }, { place: range.from });
 }
 
-function replacing(range) {
-  const replacement = field("Replace with");
+function replacing(range, autofocus) {
+  const replacement = field("Replace with", "", { autofocus });
   function replace(everywhere) {
     const chosen = range();
     const text = chosen.from.paragraph.text.slice(chosen.from.at, chosen.to.at);
@@ -153,7 +153,7 @@ function replacing(range) {
     const [{ page, at }] = endsOf(chosen);
     const found = matches(page, text);
     const which = found.findIndex(([start]) => start === at) + 1;
-    if (!which && found.length) throw new NotPrinted("Choose fewer words, or others.");
+    if (!which && found.length) throw new Refusal("Choose fewer words, or others.");
     const occurrence = found.length > 1 ? `${which} of ${found.length}` : undefined;
     correct("replace", { page: page.number, ...fields, occurrence }, { range: chosen });
   }
@@ -205,7 +205,7 @@ function editDetails() {
   function apply() {
     const values = fields.map((each) => each.typed());
     if (!/^[a-z]{2,3}([-_][a-z0-9]+)*$/i.test(values.at(-1))) {
-      throw new NotPrinted("Write the language as a code, such as en or pt-BR.");
+      throw new Refusal("Write the language as a code, such as en or pt-BR.");
     }
     FACTS.forEach((name, at) => {
       if (values[at] !== (current(name) ?? book[name])) correct(name, { text: values[at] });
