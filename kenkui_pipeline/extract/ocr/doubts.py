@@ -7,8 +7,6 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 
-from rapidfuzz.distance import Levenshtein
-
 from kenkui_pipeline.extract.ocr.recognition import Recognition
 from kenkui_pipeline.extract.scan.legibility import confidence
 from kenkui_steps.evidence import Disposition, Line, Page
@@ -72,5 +70,7 @@ def doubts(reading: Recognition, vocabulary: Vocabulary, layer: Page | None = No
 
 
 def _disagree(one: Page, other: Page) -> bool:
+    from rapidfuzz.distance import Levenshtein
+
     words = words_of(one.lines), words_of(other.lines)
     return Levenshtein.normalized_distance(*words) > MAX_DISAGREEMENT

@@ -6,8 +6,6 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from kenkui_pipeline.extract.job import Job
 from kenkui_pipeline.extract.ocr.doubts import Vocabulary, doubts, words_of
 from kenkui_pipeline.extract.ocr.recognition import Recognition, recognise
@@ -91,6 +89,8 @@ def judge(first: Page, retry: Page, vocabulary: Vocabulary) -> tuple[bool, str]:
 
 def _dropped(first: Page, retry: Page, vocabulary: Vocabulary) -> Line | None:
     """A line of speech or of real words that the retry lacks. Each needs a line of its own."""
+    from rapidfuzz import fuzz  # a book that is not read again never pays for this import
+
     others = [_letters(line) for line in retry.lines]
     for line in first.lines:
         known = [word for word in words_of([line]) if vocabulary.knows(word)]

@@ -23,6 +23,7 @@ MIN_HYPHEN, MIN_DASH = 0.22, 0.9  # long; an en dash is shorter than the second
 DASH_THICKNESS, DASH_RISE = 0.25, (0.15, 0.6)
 DASH_SHAPE = 1.4  # width over height
 _DASH = re.compile("[-‐–—−一]")  # the last is the Chinese for one
+_SPLIT_DASH = re.compile("[–—]-|-[–—]|––")
 _QUOTED_FIGURE = re.compile(r"\d[.,;:)\]]*[\"'”’]")
 _TALL = re.compile(r"[A-PR-Zbdhkl]")  # whose top is the top of the word, and reliably so
 _SHORT = re.compile(r"[acegmnopqrsuvwxyz]+[.,-]?")
@@ -70,10 +71,12 @@ def _measured(word: Word, ink: Marks, baseline: float, tall: float) -> PrintedWo
         ink.height >= MIN_MARKER_HEIGHT * tall
     )
     standing = ink.where(~hanging & (ink.height >= 0.5 * tall))
-    feet = ink.where((ink.bottom > baseline - MARKER_RISE * tall) & (ink.width > STOP_SIZE * tall))
-    hanging &= ~_over(ink, feet)  # the top of a worn figure
+    if hanging.any():
+        feet = (ink.bottom > baseline - MARKER_RISE * tall) & (ink.width > STOP_SIZE * tall)
+        hanging &= ~_over(ink, ink.where(feet))  # the top of a worn figure
     if _QUOTED_FIGURE.search(text):
-        hanging &= ink.height >= MIN_FIGURE_HEIGHT * tall
+        unaccounted = sum(map(str.isalnum, text)) > standing.number
+        hanging &= unaccounted & (ink.height >= MIN_FIGURE_HEIGHT * tall)
     raised = _marker(text, ink.where(hanging), standing)
     body = text[: raised[0]] + text[raised[1] :] if raised else text
     em = 0.0
@@ -97,9 +100,12 @@ def _over(upper: Marks, lower: Marks) -> Pixels:
 
 def _with_dashes(text: str, ink: Marks, baseline: float, tall: float, last: bool) -> str:
     """Engines read a dash as a hyphen, and overlook a hyphen at a line's end. The ink has both."""
+    text = _SPLIT_DASH.sub("—", text)
     rise = (baseline - ink.y) / tall
     flat = (ink.height <= DASH_THICKNESS * tall) & (ink.width >= DASH_SHAPE * ink.height)
     flat &= (rise > DASH_RISE[0]) & (rise < DASH_RISE[1]) & (ink.width >= MIN_HYPHEN * tall)
+    if not flat.any():
+        return text
     flat &= ~_over(ink, ink.where(~flat & (ink.height > STOP_SIZE * tall)))
     dashes = ink.where(flat)
     read = list(_DASH.finditer(text))

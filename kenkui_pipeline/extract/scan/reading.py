@@ -115,13 +115,10 @@ def _read(sheet: Sheet, engine: Engine, thorough: bool) -> Reading:
         for words in engine.read(sheet, thorough=thorough)
     ]
     found = rows.rows_of(parts, sheet.fold)
+    inked = [(np.median(row.x), np.median(row.bottom)) for row in sheet.prose_rows]
     missed = sum(
-        not any(
-            abs(row.baseline - np.median(inked.bottom)) < sheet.letter
-            and row.x0 < np.median(inked.x) < row.x1
-            for row in found
-        )
-        for inked in sheet.prose_rows
+        not any(abs(row.baseline - y) < sheet.letter and row.x0 < x < row.x1 for row in found)
+        for x, y in inked
     )
     return Reading(sheet, [lines.line_of(row, 0, sheet.scale) for row in found], missed)
 

@@ -6,17 +6,16 @@ can be found in a small copy and read from tight strips, in under half the time.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-import onnxruntime
 
-from kenkui_pipeline.extract.models import rapidocr_model
-from kenkui_pipeline.extract.scan.engines import spacing, strips
+from kenkui_pipeline.extract.scan.engines import networks, spacing, strips
 from kenkui_pipeline.extract.scan.engines.interface import Word
+from kenkui_pipeline.extract.scan.engines.networks import IDEOGRAPH, LineReader
 from kenkui_pipeline.extract.scan.engines.spacing import Glyph
 from kenkui_pipeline.extract.scan.engines.strips import Strip
 from kenkui_pipeline.extract.scan.render import Pixels
@@ -26,19 +25,16 @@ FINDER_LETTER, THOROUGH_FINDER_LETTER = 7.0, 11.0  # pixels
 FINDER_STEP = 32  # the sides of its input are multiples of this
 MAX_FINDER_PIXELS = 4_000_000
 TEXT_LIKELIHOOD = 0.3
-READER_HEIGHT = 48
-# Time goes with a strip's width, and the reader takes narrowed letters in its stride.
-NARROWING = 0.85
+# How wide a strip is made, in pixels for each of its own heights. Time goes with this.
+QUICK_WIDTH, FULL_WIDTH, SECOND_LOOK_WIDTH = 40, 48, 53
 MIN_READER_WIDTH = 96
+SHORT_LINE = 6  # heights of a strip
 MIN_STRAY_CONFIDENCE = 0.8  # for ink that the finder did not take for text
-SECOND_LOOK_BELOW, SECOND_LOOK_WIDTH = 0.9, 1.1
-MAX_SECOND_LOOKS = 4  # in a line; with more doubts than that, width is not what it lacks
+SECOND_LOOK_BELOW = 0.94
+MAX_SECOND_LOOKS = 3  # in a line; more take longer than reading all of it again
 MARKERS = frozenset("0123456789*†‡§")
 MIN_MARKER_CONFIDENCE = 0.6
 SURE_OF_ACCENT = 0.9
-# The reader picks among these by whim, which would look like doubt. Quotes are curled later.
-_VARIANTS = dict(zip("“”‘’，；：！？（）¹²³", "\"\"'',;:!?()123", strict=True))
-_ACCELERATORS = ("CUDAExecutionProvider", "DmlExecutionProvider")
 
 
 def load(language: str, home: Path) -> RapidEngine:
@@ -47,20 +43,20 @@ def load(language: str, home: Path) -> RapidEngine:
 
 class RapidEngine:
     def __init__(self) -> None:
-        self._finder, self._reader = _session("det"), _session("rec")
-        listed = self._reader.get_modelmeta().custom_metadata_map["character"].splitlines()
-        self._alphabet = ["", *listed, " "]
-        index = {character: at for at, character in enumerate(self._alphabet)}
-        self._variants = [(index[one], index[other]) for one, other in _VARIANTS.items()]
+        self._finder = networks.finder()
+        self._light, self._full = LineReader(light=True), LineReader(light=False)
 
     def read(self, sheet: Sheet, *, thorough: bool) -> list[list[Word]]:
         image, initials = strips.without_initials(sheet)
         letter = THOROUGH_FINDER_LETTER if thorough else FINDER_LETTER
         scale = min(letter / sheet.letter, (MAX_FINDER_PIXELS / image.size) ** 0.5)
         found = strips.cut(sheet, image, self._find_lines(image, scale), scale)
+        quick = not thorough and bool(found) and not self._has_ideographs(found)
         lines = []
         for strip in (*initials, *found):
-            words = self._read_strip(strip, 1.0 if thorough else NARROWING)
+            height, length = strip.pixels.shape
+            # A short line gives the reader less to go by, and costs little.
+            words = self._read_strip(strip, quick and length > SHORT_LINE * height)
             if words and (strip.sure or min(w.confidence for w in words) >= MIN_STRAY_CONFIDENCE):
                 lines.append(words)
         return _with_plain_dots(lines)
@@ -75,21 +71,29 @@ class RapidEngine:
             shape = [-(-(side + 2 * pad) // FINDER_STEP) * FINDER_STEP for side in (height, width)]
             padded = np.full(shape, 255, np.uint8)
             padded[pad : pad + height, pad : pad + width] = small[y : y + height, x : x + width]
-            likelihood = _run(self._finder, padded)[0, pad : pad + height, pad : pad + width]
+            likelihood = self._finder.run(padded)[0, pad : pad + height, pad : pad + width]
             mask[y : y + height, x : x + width] = likelihood > TEXT_LIKELIHOOD
         return mask
 
-    def _read_strip(self, strip: Strip, narrowing: float) -> list[Word]:
+    def _has_ideographs(self, found: list[Strip]) -> bool:
+        """Judged from the start of the longest line."""
+        pixels = max((strip.pixels for strip in found), key=lambda each: each.shape[1])
+        end = min(pixels.shape[1], SHORT_LINE * pixels.shape[0])
+        return any(IDEOGRAPH.match(g.text) for g in _read(self._full, pixels, 0, end, FULL_WIDTH))
+
+    def _read_strip(self, strip: Strip, quick: bool) -> list[Word]:
         pixels = strip.pixels
-        glyphs = self._read_glyphs(pixels, 0, pixels.shape[1], narrowing)
-        words = spacing.parted(glyphs, pixels)
+        reader, width = (self._light, QUICK_WIDTH) if quick else (self._full, FULL_WIDTH)
+        words = spacing.parted(_read(reader, pixels, 0, pixels.shape[1], width), pixels)
         doubted = [at for at, word in enumerate(words) if _confidence(word) < SECOND_LOOK_BELOW]
+        if quick and (len(doubted) > MAX_SECOND_LOOKS or not words):
+            return self._read_strip(strip, quick=False)
         if len(doubted) <= MAX_SECOND_LOOKS:
             for at in doubted:
                 words[at] = self._second_look(pixels, words, at)
         for x0, top, x1, bottom in strips.raised_marks(strip):
             mark = np.pad(pixels[top:bottom, x0:x1], (bottom - top) // 3 + 1, constant_values=255)
-            read = self._read_glyphs(mark, 0, mark.shape[1], 1.0)
+            read = _read(self._full, mark, 0, mark.shape[1], FULL_WIDTH)
             text = "".join(glyph.text for glyph in read)
             if text and set(text) <= MARKERS and _confidence(read) >= MIN_MARKER_CONFIDENCE:
                 marker = Glyph(text, (x0 + x1) / 2, _confidence(read))
@@ -101,37 +105,43 @@ class RapidEngine:
         around = words[max(0, at - 1) : at + 2]
         x0 = spacing.gap_before(words, max(0, at - 1), pixels)
         x1 = spacing.gap_before(words, at + 2, pixels)
-        again = spacing.parted(self._read_glyphs(pixels, x0, x1, SECOND_LOOK_WIDTH), pixels)
+        again = spacing.parted(_read(self._full, pixels, x0, x1, SECOND_LOOK_WIDTH), pixels)
         if len(again) != len(around):
             return words[at]
         return max(words[at], again[min(at, 1)], key=_confidence)
 
-    def _read_glyphs(self, pixels: Pixels, x0: int, x1: int, narrowing: float) -> list[Glyph]:
-        columns = max(8, round((x1 - x0) * narrowing * READER_HEIGHT / pixels.shape[0]))
-        padded = np.full(
-            (READER_HEIGHT, max(MIN_READER_WIDTH, -(-columns // 8) * 8)), 255, np.uint8
-        )
-        padded[:, :columns] = cv2.resize(
-            pixels[:, x0:x1], (columns, READER_HEIGHT), interpolation=cv2.INTER_AREA
-        )
-        odds = _run(self._reader, padded)
-        for variant, usual in self._variants:
-            odds[:, usual] += odds[:, variant]
-            odds[:, variant] = 0
-        best, sureness = odds.argmax(axis=1), odds.max(axis=1)
-        # Hesitating between nothing and a space is no doubt about the letters.
-        unsure_blanks = np.flatnonzero((best == 0) & (sureness + odds[:, -1] < 0.99))
-        step = padded.shape[1] / len(best) * (x1 - x0) / columns
-        # The reader names a character or nothing at each step; a repeat is the same character.
-        glyphs = []
-        for index, run in groupby(range(len(best)), best.__getitem__):
-            steps = list(run)
-            if index:
-                near = unsure_blanks[abs(unsure_blanks - np.mean(steps)) <= len(steps) / 2 + 0.5]
-                confidence = min([sureness[steps].max(), *(sureness[near] + odds[near, -1])])
-                x = x0 + (float(np.mean(steps)) + 0.5) * step
-                glyphs.append(Glyph(self._alphabet[index], x, float(confidence)))
-        return glyphs
+
+def _read(reader: LineReader, pixels: Pixels, x0: int, x1: int, width: int) -> list[Glyph]:
+    columns = max(8, round((x1 - x0) * width / pixels.shape[0]))
+    padded = np.full((reader.height, max(MIN_READER_WIDTH, -(-columns // 8) * 8)), 255, np.uint8)
+    padded[:, :columns] = cv2.resize(
+        pixels[:, x0:x1], (columns, reader.height), interpolation=cv2.INTER_AREA
+    )
+    odds = reader.odds(padded)
+    step = padded.shape[1] / len(odds) * (x1 - x0) / columns
+    return [
+        Glyph(reader.alphabet[index], x0 + at * step, confidence)
+        for index, at, confidence in _decoded(odds)
+    ]
+
+
+def _decoded(odds: Pixels) -> Iterator[tuple[int, float, float]]:
+    """The reader names a character or nothing at each step; a repeat is the same character."""
+    best = odds.argmax(axis=1)
+    steps = np.arange(len(best))
+    before, after = np.pad(best, 1)[:-2], np.pad(best, 1)[2:]
+    # Hesitating over a space, or over the step at which a character stands, is no doubt about it.
+    harmless = np.zeros(odds.shape, bool)
+    harmless[:, [0, -1]] = True
+    for named in (before, best, after):
+        harmless[steps, named] = True
+    clear = odds.sum(axis=1, where=harmless)
+    for index, run in groupby(steps.tolist(), best.__getitem__):
+        if index:
+            own = list(run)
+            near = slice(max(0, own[0] - 1), own[-1] + 2)
+            confidence = min(odds[near, index].sum(), clear[near].min())
+            yield int(index), (own[0] + own[-1] + 1) / 2, float(confidence)
 
 
 def _with_plain_dots(lines: list[list[Word]]) -> list[list[Word]]:
@@ -153,21 +163,3 @@ def _placed(word: list[Glyph], strip: Strip) -> Word:
     top = strip.top_at((x0 + x1) / 2)
     text = "".join(glyph.text for glyph in word)
     return Word(text, strip.x0 + x0, top, strip.x0 + x1, top + height, _confidence(word))
-
-
-def _run(session: Any, grey: Pixels) -> Pixels:
-    channel = grey.astype(np.float32) / 127.5 - 1
-    batch = np.stack([channel] * 3)[np.newaxis]
-    return np.asarray(session.run(None, {session.get_inputs()[0].name: batch})[0][0])
-
-
-def _session(task: str) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    onnxruntime.disable_telemetry_events()
-    available = onnxruntime.get_available_providers()
-    providers = [name for name in _ACCELERATORS if name in available]
-    return onnxruntime.InferenceSession(
-        rapidocr_model(task), options, [*providers, "CPUExecutionProvider"]
-    )
