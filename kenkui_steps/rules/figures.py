@@ -26,6 +26,10 @@ _CAPTION = re.compile(
 _CREDIT = re.compile(r"(?i)(?:sources?|notes?|quelle|fuente|fonte|credit|photo)\s?:")
 
 
+def is_caption_label(text: str) -> bool:
+    return bool(_CAPTION.match(text))
+
+
 def figure_boxes(page: Page, body: Body) -> list[Box]:
     """The pictures and drawings that are neither the page's background nor a mere ornament."""
     boxes: list[Box] = []

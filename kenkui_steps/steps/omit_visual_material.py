@@ -10,6 +10,7 @@ from kenkui_steps.evidence import Box
 from kenkui_steps.rows import Column, columns_of, from_the_top, rows_of
 from kenkui_steps.rules.equations import find_equations
 from kenkui_steps.rules.figures import figure_boxes, figure_text, find_captions, inset_captions
+from kenkui_steps.rules.scanned_figures import figure_scraps
 from kenkui_steps.rules.tables import find_tables, table_block, table_notes
 from kenkui_steps.step import step
 
@@ -111,6 +112,7 @@ def _visual(
     columns = take("table", tables)
     labels = set(figure_text(boxes, [block.line for block in blocks], body)) if boxes else set()
     columns = take("figure text", [[b for b in blocks if (labels and b.line in labels)]])
+    columns = take("figure text", [figure_scraps(document, blocks)])
     columns = take("caption", inset_captions(boxes, blocks, body))
     captions = (rows for column in columns for rows in find_captions(column, boxes, frames, body))
     columns = take("caption", [[b for row in rows for b in row.blocks] for rows in captions])
