@@ -23,6 +23,9 @@ from kenkui_steps.document import Issue
 from kenkui_steps.errors import StepError
 from kenkui_steps.recipe import Recipe
 
+# These block one book, but are not its file's fault: it is no dead letter, and is tried again.
+BOOK_FAULTS = (StepError, CorrectionsError, SourceChangedError, OSError)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -56,8 +59,7 @@ def prepare_file(file: Path, shared: bool, request: Request, control: Control) -
         outputs = export_book(book, request.folder, request.export, shared=shared)
     except UnreadableBookError as error:
         return Outcome(file, "dead", error.reason, str(error), error.cached)
-    except (StepError, CorrectionsError, SourceChangedError, OSError) as error:
-        # Not the file's own fault: the book is no dead letter, and the next run tries again.
+    except BOOK_FAULTS as error:
         return Outcome(file, "blocked", str(error), str(error))
     facts = book.entry.facts
     return Outcome(

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from kenkui_pipeline.batch import BOOK_FAULTS
 from kenkui_pipeline.cli.terminal import page_ranges
-from kenkui_pipeline.errors import SourceChangedError, UnreadableBookError
+from kenkui_pipeline.errors import UnreadableBookError
 from kenkui_pipeline.library.selection import Chosen
 from kenkui_pipeline.prepared import prepare
 from kenkui_pipeline.quality.gates import GateResult
 from kenkui_pipeline.quality.junit import Case
-from kenkui_steps.errors import StepError
 from kenkui_steps.recipe import Recipe
 
 
@@ -34,7 +34,7 @@ def check_book(book: Chosen, recipe: Recipe) -> Checked:
         prepared = prepare(book.run(recipe), book.origin)
     except UnreadableBookError as error:
         return Checked(file, "dead", f"{error.reason}: {error}")
-    except (StepError, SourceChangedError, OSError) as error:
+    except BOOK_FAULTS as error:
         return Checked(file, "blocked", str(error))
     return Checked(file, prepared.status, prepared.reason, prepared.gates)
 

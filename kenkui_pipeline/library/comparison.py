@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kenkui_pipeline.errors import SourceChangedError, StoreError, UnreadableBookError
+from kenkui_pipeline.batch import BOOK_FAULTS
+from kenkui_pipeline.corrections import CorrectionsError
+from kenkui_pipeline.errors import StoreError, UnreadableBookError
 from kenkui_pipeline.library.library import Library
 from kenkui_pipeline.library.selection import Chosen, choose_books, for_each
 from kenkui_pipeline.library.settings import from_plain
@@ -145,7 +147,7 @@ def pin_baseline(store: Store, name: str, recipe: Recipe, books: list[Chosen], j
 def _result(book: Chosen, recipe: Recipe) -> Result | None:
     try:
         return None if book.dead else result_of(evaluate(book.run(recipe)))
-    except (UnreadableBookError, StepError):
+    except (UnreadableBookError, StepError, CorrectionsError):
         return None
 
 
@@ -200,7 +202,7 @@ def _load(book: Chosen, side: Recipe | Result) -> tuple[Version, Narration]:
         prepared = evaluate(book.run(side))
     except UnreadableBookError as error:
         return Version("dead", str(error)), _NOTHING
-    except (StepError, SourceChangedError, OSError) as error:
+    except BOOK_FAULTS as error:
         return Version("failed", str(error)), _NOTHING
     return _version(result_of(prepared), prepared.entry), prepared.narration
 

@@ -13,9 +13,10 @@ from kenkui_pipeline.progress import Control
 from kenkui_pipeline.source import Source
 from kenkui_pipeline.stages import BookRun
 from kenkui_pipeline.store import catalog
-from kenkui_pipeline.store.catalog import DIRECT, LIBRARY
+from kenkui_pipeline.store.catalog import DIRECT, LIBRARY, path_text
 from kenkui_pipeline.store.entries import Store
 from kenkui_steps.errors import UsageError
+from kenkui_steps.hashing import digest
 from kenkui_steps.recipe import Recipe
 
 Outcome = TypeVar("Outcome")
@@ -31,6 +32,8 @@ class Chosen(NamedTuple):
     dead: catalog.DeadLetter | None = None  # a letter that only `retry` may overrule
 
     def run(self, recipe: Recipe) -> BookRun:
+        if not self.source.hash:
+            return self._replace(source=Source.of(self.source.path)).run(recipe)
         return BookRun(Store(self.home), self.source, recipe, self.options, Control())
 
 
@@ -44,10 +47,12 @@ def choose_books(
 ) -> list[Chosen]:
     """Without options, each book is read as it was last time under this recipe."""
     if paths:
-        sources = {source.hash: source for source in map(Source.of, reversed(find_books(paths)))}
+        sources = dict(_file_sources(find_books(paths)))
     else:
         library.scan(settle=False)
-        sources = dict(_library_sources(library, recipe))
+        # What the sensor would wait for, such as a PDF cut short, must not pass unseen.
+        sources = dict(_file_sources(list(map(Path, library.shelf.arriving))))
+        sources.update(_library_sources(library, recipe))
     if not sources:
         raise UsageError(
             f"The library has no books. Name some, or put them in {library.books_folder}."
@@ -71,6 +76,15 @@ def for_each(
     from kenkui_pipeline.job_pool import in_processes
 
     return in_processes(function, calls, jobs)
+
+
+def _file_sources(files: Sequence[Path]) -> Iterator[tuple[str, Source]]:
+    for file in reversed(files):  # of two copies, the first stands
+        try:
+            source = Source.of(file)
+        except OSError:  # its run meets the fault again, and reports it for this book alone
+            source = Source(file, "", 0)
+        yield source.hash or digest(path_text(file)), source
 
 
 def _library_sources(library: Library, recipe: str) -> Iterator[tuple[str, Source]]:

@@ -37,6 +37,9 @@ class Settings:
         ExportOptions(self.formats)
         if self.batch_size < 1:
             raise UsageError("batch_size must be at least 1.")
+        for name, limit in dataclasses.asdict(self.reading.limits).items():
+            if not limit > 0:
+                raise UsageError(f"{name} must be above 0.")
         self.speech()
 
     def speech(self) -> Speech:

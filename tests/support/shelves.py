@@ -74,3 +74,9 @@ def flip(path, at):
     content = bytearray(path.read_bytes())
     content[at % len(content)] ^= 1
     path.write_bytes(content)
+
+
+def leftovers(folder):
+    """Temporary files and leases, anywhere under a test's folder."""
+    patterns = ("**/.*.tmp", "**/tmp/*", "**/leases/*")
+    return [path for pattern in patterns for path in folder.glob(pattern)]

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, get_args
 
 from kenkui_pipeline.cli.reading_flags import add_limit_flags, limits_of
 from kenkui_pipeline.cli.terminal import say
-from kenkui_pipeline.errors import DeadReason, SourceChangedError, UnreadableBookError
+from kenkui_pipeline.errors import DeadReason, UnreadableBookError
 from kenkui_pipeline.home import home_folder
 from kenkui_pipeline.options import Limits, Options
-from kenkui_steps.errors import StepError, UsageError
+from kenkui_steps.errors import UsageError
 
 if TYPE_CHECKING:
     from kenkui_pipeline.library.library import Library
@@ -78,6 +78,7 @@ def _options(library_options: Options, arguments: argparse.Namespace) -> Options
 
 
 def _retry(library: Library, letter: DeadLetter, options: Options) -> tuple[str, str, str]:
+    from kenkui_pipeline.batch import BOOK_FAULTS
     from kenkui_pipeline.prepared import prepare
     from kenkui_pipeline.progress import Control
     from kenkui_pipeline.stages import BookRun
@@ -94,6 +95,6 @@ def _retry(library: Library, letter: DeadLetter, options: Options) -> tuple[str,
         blocked = [book for book in map(prepare, runs) if book.status == "blocked"]
     except UnreadableBookError as error:
         return "dead", error.reason, str(error)
-    except (StepError, SourceChangedError) as error:
+    except BOOK_FAULTS as error:
         return "blocked", str(error), ""
     return ("blocked", blocked[0].reason, "") if blocked else ("ready", "", "")
