@@ -13,6 +13,7 @@ from kenkui_pipeline.defs.heartbeat import lost_runs
 from kenkui_pipeline.defs.resources import Home
 from kenkui_pipeline.home import home_folder
 from kenkui_pipeline.library.settings import read_settings
+from kenkui_steps.errors import UsageError
 
 
 def definitions(home: Path) -> dg.Definitions:
@@ -26,11 +27,15 @@ def definitions(home: Path) -> dg.Definitions:
         dg.AssetSelection.assets(books) - dg.AssetSelection.assets(AUDIOBOOK),
         description="Every stage, check and export of the books chosen.",
     )
+    try:
+        nightly = nightly_schedule(settings)
+    except dg.DagsterInvalidDefinitionError as error:
+        raise UsageError(f"Mend nightly or timezone in {home / 'library.toml'}. {error}") from error
     return dg.Definitions(
         assets=[books, comparison],
         jobs=[prepare_books, prepare_batch],
         sensors=[new_books, lost_runs],
-        schedules=[nightly_schedule(settings)],
+        schedules=[nightly],
         resources={"home": Home(path=str(home))},
         # A process for each step would cost many times what the steps do.
         executor=dg.in_process_executor,

@@ -6,11 +6,16 @@ import argparse
 import os
 import runpy
 import signal
+import socket
 import sys
 import warnings
+from importlib import import_module
 
 from kenkui_pipeline.cli.terminal import say
 from kenkui_pipeline.home import home_folder
+from kenkui_steps.errors import UsageError
+
+DEFINITIONS = "kenkui_pipeline.definitions"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,11 +31,14 @@ def run(arguments: argparse.Namespace) -> int:
 
     library = Library(home_folder())
     use_instance(library.home, cluster=arguments.cluster)
+    _check_port(arguments.host, arguments.port)
+    # Dagster would show a faulty setting or gate only as a code location that failed to load.
+    import_module(DEFINITIONS)
     library.books_folder.mkdir(parents=True, exist_ok=True)
     say(f"Put books in {library.books_folder}, and open http://{arguments.host}:{arguments.port}")
     sys.argv = [
         *("dagster", "dev", "--host", arguments.host, "--port", str(arguments.port)),
-        *("--module-name", "kenkui_pipeline.definitions", "--attribute", "defs"),
+        *("--module-name", DEFINITIONS, "--attribute", "defs"),
         *("--log-level", "info" if arguments.verbose else "warning"),
     ]
     os.chdir(library.home)  # a cluster's workers may not have the current folder
@@ -39,3 +47,11 @@ def run(arguments: argparse.Namespace) -> int:
     warnings.filterwarnings("ignore", "Function `dev_command` is superseded")
     runpy.run_module("dagster", run_name="__main__")
     return 0
+
+
+def _check_port(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise UsageError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from error

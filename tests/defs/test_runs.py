@@ -1,0 +1,202 @@
+import errno
+import shutil
+import time
+from types import SimpleNamespace
+
+import dagster as dg
+import pytest
+
+from kenkui_pipeline.defs import batches, heartbeat, pools
+from kenkui_pipeline.store.entries import Store
+from tests.support import scans
+from tests.support.pdfs import SAMPLE
+from tests.support.shelves import blank_book, json_lines, little_book, poison, rows, write
+
+
+def failure_of(result):
+    return result.get_step_failure_events()[0].event_specific_data.user_failure_data.description
+
+
+def test_materializing_the_sample_shows_each_stage_and_gives_the_commands_bytes(
+    dagster, cli, home, tmp_path, monkeypatch
+):
+    (home / "books").mkdir()
+    book = shutil.copy(SAMPLE, home / "books")
+    dagster.tick()
+    result = dagster.materialize(dagster.partition(SAMPLE.stem))
+    assert result.success
+    checks = dagster.checks(result).values()
+    assert len(checks) > 10 and all(check.passed for check in checks)
+
+    extraction = dagster.facts("native_text", SAMPLE.stem)
+    assert extraction["pages"] > 5 and extraction["preview"] and not extraction["cached"]
+    furniture = dagster.facts("remove_furniture", SAMPLE.stem)
+    assert furniture["edits"] > 5 and furniture["sample_edits"].records[0].data["before"]
+    assert "recipe" in dagster.facts("remove_citations", SAMPLE.stem)["skipped"]
+    narration = dagster.facts("narration", SAMPLE.stem)
+    assert narration["status"] == "ready" and len(narration["contents"].records) >= 3
+    assert dagster.facts("audiobook", SAMPLE.stem) is None
+
+    assert json_lines(cli("prepare", book, "--json").out)[0]["cached"]
+    monkeypatch.setenv("KENKUI_PDF_HOME", str(tmp_path / "another"))
+    (line,) = json_lines(cli("prepare", book, "--json", "-f", "txt,json,epub").out)
+    for name, path in zip(("txt", "json", "epub"), line["outputs"], strict=True):
+        exported = dagster.facts(f"{name}_export", SAMPLE.stem)["path"]
+        assert (home / exported).read_bytes() == (home / path).read_bytes()
+
+
+def test_one_asset_does_only_its_own_work_and_recipes_share_extraction(dagster, home):
+    little_book(home / "books" / "a.pdf")
+    dagster.tick()
+    assert dagster.materialize(dagster.partition("a"), "native_text").success
+    assert [path.name.split("-")[0] for path in home.glob("store/books/*/*/")] == ["native_text"]
+    assert dagster.materialize(dagster.partition("a", "verbatim")).success
+    assert dagster.facts("native_text", "a", "verbatim")["cached"]
+    assert rows(home, "SELECT recipe FROM books") == [("verbatim",)]
+
+
+def test_a_dead_or_blocked_book_fails_its_own_partition_only(dagster, home):
+    little_book(home / "books" / "a.pdf")
+    poison(home / "books" / "b.pdf")
+    blank_book(home / "books" / "c.pdf")
+    little_book(home / "books" / "d.pdf")
+    (result,) = dagster.run(dagster.tick())
+    assert "2 of 4 books are not ready" in failure_of(result)
+    good, bad = "MATERIALIZED", "FAILED"
+    assert dagster.statuses("native_text") == {"a": good, "b": bad, "c": good, "d": good}
+    assert dagster.statuses("txt_export") == {"a": good, "b": bad, "c": bad, "d": good}
+    assert sorted(path.name[0] for path in home.glob("exports/standard/*.txt")) == ["a", "d"]
+    checks = dagster.checks(result)
+    failed = checks["c", "something_to_narrate"]
+    assert not failed.passed and failed.severity == dg.AssetCheckSeverity.ERROR
+    assert "Nothing to narrate" in failed.metadata["examples"].records[0].data["example"]
+    assert checks["a", "something_to_narrate"].passed
+    assert dagster.tick() == dagster.night() == []
+
+
+def test_a_dead_letter_waits_for_retry(dagster, cli, home):
+    write(home / "library.toml", "settle_seconds = 0\n[reading.limits]\nmax_pages = 1")
+    little_book(home / "books" / "a.pdf", pages=2)
+    dagster.run(dagster.tick())
+    write(home / "library.toml", "settle_seconds = 0")
+    assert dagster.tick() == dagster.night() == []
+    assert "kenkui-pdf retry" in failure_of(dagster.materialize(dagster.partition("a")))
+    assert cli("retry", dagster.partition("a").keys_by_dimension["book"]).status == 0
+    dagster.run(dagster.tick())
+    assert dagster.statuses("txt_export") == {"a": "MATERIALIZED"}
+
+
+@pytest.mark.parametrize("failures", [1, 99])
+def test_a_full_disk_is_tried_again_and_is_no_dead_letter(dagster, home, monkeypatch, failures):
+    little_book(home / "books" / "a.pdf")
+    publish, left = Store.publish, iter(range(failures + 1))
+
+    def full(*arguments):
+        if next(left, None) is not None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return publish(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(batches, "RETRY_WAITS", (0, 0))
+        patch.setattr(Store, "publish", full)
+        (result,) = dagster.run(dagster.tick())
+    assert rows(home, "FROM dead_letters") == []
+    if failures > 1:
+        assert "No space left" in failure_of(result)
+        (result,) = dagster.run(dagster.night())
+    assert result.success and rows(home, "SELECT status FROM books") == [("ready",)]
+
+
+def test_a_bug_met_in_one_book_spares_the_next(dagster, home, monkeypatch):
+    for name in "ab":
+        little_book(home / "books" / f"{name}.pdf")
+    publish, first = Store.publish, iter([True])
+    monkeypatch.setattr(Store, "publish", lambda *a: 1 / 0 if next(first, False) else publish(*a))
+    (result,) = dagster.run(dagster.tick())
+    assert "ZeroDivisionError" in failure_of(result)
+    assert dagster.statuses("narration") == {"a": "FAILED", "b": "MATERIALIZED"}
+
+
+def test_a_book_or_recipe_that_has_gone_since_is_named(dagster, home):
+    book = little_book(home / "books" / "a.pdf")
+    recipe = write(home / "recipes" / "mine.toml", "steps = []")
+    requests = dagster.tick()
+    recipe.unlink()
+    assert "recipe has changed or gone" in failure_of(*dagster.run(requests))
+    book.unlink()
+    shutil.rmtree(home / "store")
+    assert "neither in" in failure_of(*dagster.run(requests))
+
+
+def test_only_a_book_that_needs_ocr_takes_a_slot_and_it_goes_last(dagster, home, monkeypatch):
+    little_book(home / "books" / "b.pdf")
+    (page,) = scans.images_of(little_book(home / "typed.pdf", lines=4))
+    scans.bound(home / "books" / "a.pdf", [page[:400]])
+    slots, slot = [], batches.pool_slot
+
+    def watched(context, pool):
+        slots.append((pool, rows(home, "SELECT parse_filename(file) FROM books")))
+        return slot(context, pool)
+
+    monkeypatch.setattr(batches, "pool_slot", watched)
+    assert dagster.run(dagster.tick())[0].success
+    assert slots == [("ocr", [("b.pdf",)])]
+
+
+def test_a_run_waits_until_another_frees_the_pool(dagster, monkeypatch):
+    storage, happened = dagster.instance.event_log_storage, []
+    storage.set_concurrency_slots("ocr", 1)
+    storage.claim_concurrency_slot("ocr", "another-run", "reading")
+
+    def wait(seconds):
+        happened.append("waited")
+        storage.free_concurrency_slots_for_run("another-run")
+        time.sleep(seconds)
+
+    @dg.op
+    def read(context):
+        with pools.pool_slot(context, "ocr"):
+            happened.append(
+                storage.get_concurrency_info("ocr").active_run_ids == {context.run.run_id}
+            )
+
+    monkeypatch.setattr(pools, "time", SimpleNamespace(sleep=wait))
+    dg.GraphDefinition("scans", node_defs=[read]).to_job().execute_in_process(
+        instance=dagster.instance
+    )
+    assert (happened[0], happened[-1]) == ("waited", True)
+    assert storage.get_concurrency_info("ocr").active_slot_count == 0
+
+
+def test_a_run_without_signs_of_life_is_failed(dagster, monkeypatch):
+    instance, job = dagster.instance, dagster.defs.resolve_job_def("prepare_batch")
+    config = {"ops": {"prepare_partitions": {"config": {"partitions": []}}}}
+    runs = []
+    for tags in ({}, {heartbeat.ALIVE_TAG: str(time.time() + 9000)}):
+        runs.append(run := instance.create_run_for_job(job, run_config=config, tags=tags))
+        instance.report_dagster_event(dg.DagsterEvent("PIPELINE_START", job.name), run.run_id)
+    monkeypatch.setattr(heartbeat, "LOST_AFTER_SECONDS", 0)
+    heartbeat.lost_runs(dg.build_sensor_context(instance))
+    assert [instance.get_run_by_id(run.run_id).status.value for run in runs] == [
+        "FAILURE",
+        "STARTED",
+    ]
+
+
+def test_the_comparison_asset_fails_its_check_past_a_threshold(dagster, cli, home, sample):
+    def compared(**config):
+        job = dagster.defs.resolve_implicit_global_asset_job_def()
+        result = job.get_subset(asset_selection={dg.AssetKey("comparison")}).execute_in_process(
+            {"ops": {"comparison": {"config": config}}}, dagster.instance
+        )
+        (check,) = result.get_asset_check_evaluations()
+        return check, result.asset_materializations_for_node("comparison")[0].metadata
+
+    cli("prepare", sample)
+    assert "--pin" in compared()[1]["skipped"].value
+    cli("compare", "--pin", "monday")
+    check, facts = compared()
+    assert check.passed and facts["before"].value == "baseline:monday"
+    check, facts = compared(after="empty")
+    assert not check.passed and facts["passages"].records[0].data["page"] > 0
+    assert json_lines((home / "exports" / "comparison.jsonl").read_text())[0]["gained"] > 10
