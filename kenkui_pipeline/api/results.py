@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import version
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from kenkui_pipeline.errors import SelectionError
+from kenkui_pipeline.export.report import retries_of, timings_of, versions_of
 from kenkui_pipeline.prepared import PreparedBook, read_narration
 from kenkui_pipeline.quality.gates import GateResult
-from kenkui_pipeline.stages import GATES, NARRATION
 from kenkui_steps.document import Edit, Issue, Kind, Mark
 from kenkui_steps.evidence import Page
 from kenkui_steps.narration import Chapter, Narration, Paragraph
@@ -66,6 +65,7 @@ class Report:
     gates: tuple[GateResult, ...] = field(repr=False)
     versions: Mapping[str, Any] = field(repr=False)  # of the package, the recipe and each stage
     timings: Mapping[str, float] = field(repr=False)  # seconds that each stage took when it ran
+    retries: tuple[Mapping[str, Any], ...] = field(repr=False)  # pages that were read again
 
 
 @dataclass(frozen=True)
@@ -139,18 +139,11 @@ def _placed(chapter: Chapter) -> Iterator[tuple[Range, Paragraph]]:
 
 
 def report_of(book: PreparedBook) -> Report:
-    run, stages = book.run, book.entry.facts["stages"]
-    costs = {**stages, NARRATION: book.entry.facts, GATES: run.entry(GATES).facts}
-    versions = {
-        "kenkui-pipeline": version("kenkui-pipeline"),
-        "recipe": f"{run.recipe.name}@{run.recipe.version}",
-        **{name: facts["identity"] for name, facts in stages.items()},
-    }
     return Report(
         book.status,
         book.reason,
-        run.source.hash,
-        run.request_key,
+        book.run.source.hash,
+        book.run.request_key,
         book.output_digest,
         book.identity,
         book.entry.cached,
@@ -158,6 +151,7 @@ def report_of(book: PreparedBook) -> Report:
         book.edits,
         book.issues,
         book.gates,
-        MappingProxyType(versions),
-        MappingProxyType({name: facts["seconds"] for name, facts in costs.items()}),
+        MappingProxyType(versions_of(book)),
+        MappingProxyType(timings_of(book)),
+        tuple(retries_of(book)),
     )

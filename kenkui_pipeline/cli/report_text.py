@@ -24,7 +24,7 @@ def report_text(report: Report, *, edits: bool = False) -> str:
         "Issues": _table(("severity", "pages", "message"), _issues(report)),
         "Gates": _table(("gate", "result", "pages", "example"), _gates(report)),
         "Stages": _table(("stage", "version", "seconds"), _stages(report)),
-        "Retries": tabulate(report["retries"], "keys") or "None.",
+        "Retries": _table(("page", "engine", "result", "reason"), _retries(report)),
     }
     if edits:
         sections["Changes"] = _table(("page", "reason", "before", "after"), _changes(report))
@@ -92,6 +92,12 @@ def _gates(report: Report) -> Iterator[Sequence[object]]:
 def _stages(report: Report) -> Iterator[Sequence[object]]:
     for stage, seconds in report["timings"].items():
         yield stage, report["versions"].get(stage, {}).get("version", ""), f"{seconds:.2f}"
+
+
+def _retries(report: Report) -> Iterator[Sequence[object]]:
+    for retry in report["retries"]:
+        result = "kept" if retry["accepted"] else "not kept"
+        yield retry["page"], retry["engine"], result, _excerpt(retry["reason"])
 
 
 def _changes(report: Report) -> Iterator[Sequence[object]]:

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import json
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from kenkui_pipeline.export.formats import ExportOptions
+from kenkui_pipeline.export.json_book import json_text
 from kenkui_pipeline.files import write_atomically
 from kenkui_pipeline.prepared import PreparedBook
 from kenkui_pipeline.stages import GATES, NARRATION
 from kenkui_pipeline.store.catalog import path_text
 
 REPORT_VERSION = 1  # raised when a key is removed or changes its meaning
-RETRIES = "retries"  # the table in which a reading stage logs the pages that it read again
+RETRIES = "recoveries"  # the table in which a reading stage logs the pages that it read again
 _PAGE_FIELDS = ("label", "disposition", "route", "content", "reason")
 _CHAPTER_FIELDS = ("id", "title", "level", "division", "narrate", "first_page", "last_page")
 
 
 def write(book: PreparedBook, target: Path, options: ExportOptions) -> None:
-    write_atomically(target, json.dumps(report_of(book), ensure_ascii=False) + "\n")
+    write_atomically(target, json_text(report_of(book)))
 
 
 def report_of(book: PreparedBook) -> dict[str, Any]:

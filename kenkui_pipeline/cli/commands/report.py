@@ -28,17 +28,23 @@ def run(arguments: argparse.Namespace) -> int:
     from kenkui_pipeline.cli.report_text import report_text
 
     path = arguments.path
-    try:
-        saved = json.loads(path.read_bytes()) if path.suffix.lower() == ".json" else None
-        text = report_text(saved, edits=arguments.edits) if saved is not None else ""
-    except (ValueError, KeyError, TypeError) as error:
-        raise UsageError(f"{path} is not a report. Write one with prepare -f report.") from error
-    report = saved or _report(arguments)
+    report = _saved(path) if path.suffix.lower() == ".json" else _report(arguments)
     if arguments.json:
         print(json.dumps(report))
     else:
-        print(printable(text or report_text(report, edits=arguments.edits)))
+        print(printable(report_text(report, edits=arguments.edits)))
     return int(report["status"] != "ready")
+
+
+def _saved(path: Path) -> dict[str, Any]:
+    from kenkui_pipeline.cli.report_text import report_text
+
+    try:
+        report = dict(json.loads(path.read_bytes()))
+        report_text(report, edits=True)  # it asks for every key
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UsageError(f"{path} is not a report. Write one with prepare -f report.") from error
+    return report
 
 
 def _report(arguments: argparse.Namespace) -> dict[str, Any]:

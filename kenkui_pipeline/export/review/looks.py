@@ -64,7 +64,8 @@ def removals(outlines: Sequence[Outline], narrated_pages: set[int]) -> list[Look
     def words(run: list[int]) -> int:
         return sum(any(map(str.isalpha, w)) for at in run for w in outlines[at].before.split())
 
-    looks, listed = [], set()
+    looks: list[Look] = []
+    listed = set()
     for run in sorted(runs, key=words, reverse=True):
         first, last, count = outlines[run[0]], outlines[run[-1]], words(run)
         # A running head is one decision, on however many pages it stands.

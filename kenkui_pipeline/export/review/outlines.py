@@ -62,6 +62,10 @@ class PrintedPage:
             self._taken.add(found)
         return found
 
+    def within(self, box: Box) -> Range | None:
+        held = [(start, line) for start, line in self._lines if box.height and _inside(line, box)]
+        return (held[0][0], held[-1][0] + len(held[-1][1].text)) if held else None
+
     def boxes(self, place: Range) -> list[Box]:
         return [
             Box(_x(line, place[0] - start), line.top, _x(line, place[1] - start), line.bottom)
@@ -128,7 +132,7 @@ def _find(edit: Edit, box: Box, pages: dict[int, PrintedPage]) -> tuple[int, Ran
     for number in range(edit.page + 1, edit.page + 1 + MAX_PAGES_ON):
         if number in pages and (place := pages[number].take(edit.before, None)):
             return number, place
-    return edit.page, None
+    return edit.page, pages[edit.page].within(box)  # an earlier step had cut into these lines
 
 
 def _absorbs(last: Outline, new: Outline, text: str) -> bool:

@@ -5,6 +5,7 @@ import io
 import json
 import re
 import tomllib
+from itertools import product
 
 import numpy as np
 import pytest
@@ -108,6 +109,19 @@ def test_a_doubtful_break_is_listed_and_offsets_count_as_a_browser_does(tmp_path
     data = review_of(bound(tmp_path / "sign.epub", body), tmp_path).data
     assert any("into the ¶ door" in look["excerpt"] for look in data["doubts"])
     assert data["paragraphs"][1]["styles"] == [[16, 19, "italic"]]
+
+
+def test_an_index_is_one_removal_and_a_lone_compound_is_a_doubt(tmp_path):
+    prose = "The keeper stood by the door and wrote the number of each boat in her book. " * 30
+    names = (
+        f"{a}{b}ford, {n}, {n + 7} \\\n" for n, (a, b) in enumerate(product("ABCDEFG", "aeiou"))
+    )
+    markup = f"#set page(width: 90mm, height: 90mm)\n#set par(justify: true)\n{prose}"
+    markup += f"She kept the salt-#linebreak(justify: true)barge. {prose}\n#pagebreak()\n= Index\n"
+    data = review_of(typeset(tmp_path / "indexed.pdf", markup + "".join(names)), tmp_path).data
+    (index,) = data["removals"]
+    assert index["title"] == f"Index: 36 words, to page {len(data['pages'])}"
+    assert [look["excerpt"] for look in data["doubts"]] == ["salt-barge."]
 
 
 def test_only_the_pages_asked_for_are_drawn(tmp_path):
