@@ -16,6 +16,7 @@ DEFAULT_VOICE = "en_US-ljspeech-medium"
 # Any other name in the repository can be downloaded too.
 KNOWN_VOICES: tuple[str, ...] = (DEFAULT_VOICE, "en_US-john-medium", "en_GB-cori-high")
 REPOSITORY = "rhasspy/piper-voices"
+_INSTALL = 'In the project\'s folder, run: pip install ".[audio]"'
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 
 
@@ -29,6 +30,21 @@ def config_of(model: Path) -> Path:
 
 def installed_voices(home: Path) -> list[str]:
     return [model.stem for model in _models_in(voices_folder(home))]
+
+
+def is_name(name: str) -> bool:
+    """Whether it has the form of a Piper voice's name."""
+    return bool(_NAME.fullmatch(name))
+
+
+def lacks(home: Path) -> dict[str, str]:
+    """For each known or installed voice, what to do before it can speak; empty if nothing."""
+    installed = installed_voices(home)
+    extra = "" if find_spec("piper") and find_spec("av") else _INSTALL
+    return {
+        name: extra or ("" if name in installed else f"Run: kenkui-pdf models download {name}")
+        for name in (*KNOWN_VOICES, *installed)
+    }
 
 
 def find_voice(voice: str | Path, home: Path) -> Path:
@@ -45,7 +61,7 @@ def find_voice(voice: str | Path, home: Path) -> Path:
         if not config_of(path).is_file():
             raise UsageError(f"A Piper voice needs {config_of(path).name} beside {path}.")
         return path
-    if _NAME.fullmatch(str(voice)):
+    if is_name(str(voice)):
         raise MissingDependencyError(
             f"The voice {voice} is not installed. Run: kenkui-pdf models download {voice}"
         )
@@ -102,8 +118,7 @@ def require_extra(*modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
             raise MissingDependencyError(
-                f"Speech needs the audio extra ({module} is missing). "
-                'In the project\'s folder, run: pip install ".[audio]"'
+                f"Speech needs the audio extra ({module} is missing). {_INSTALL}"
             )
 
 

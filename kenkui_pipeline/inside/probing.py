@@ -17,7 +17,7 @@ from kenkui_pipeline.extract.protocol import Message
 from kenkui_pipeline.inside.structure import Resources, roles
 from kenkui_steps.evidence import Disposition, Page, Route
 
-SAMPLE_PAGES = 24  # enough to tell a scan from a typeset book, in a tenth of a second
+SAMPLE_PAGES = 12  # enough to tell a scan from a typeset book
 
 
 def probe(

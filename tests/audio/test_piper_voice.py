@@ -98,6 +98,24 @@ def test_a_damaged_voice_is_named(tmp_path):
         PiperVoice(model)
 
 
+def test_the_models_command_downloads_and_lists_a_voice(cli, home, monkeypatch):
+    def fetch(repository, remote, local_dir):
+        fetched = Path(local_dir) / Path(remote).name
+        fetched.write_text(remote)
+        return fetched
+
+    def ready():
+        rows = map(json.loads, cli("models", "--json").out.splitlines())
+        return [row["name"] for row in rows if row["purpose"] == "voice" and row["ready"]]
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fetch)
+    assert ready() == []
+    assert cli("models", "download", "de_DE-thorsten-low").status == 0
+    assert ready() == ["de_DE-thorsten-low"]
+    model = voices.find_voice("de_DE-thorsten-low", home)
+    assert model.read_text() == "de/de_DE/thorsten/low/de_DE-thorsten-low.onnx"
+
+
 def test_a_download_that_fails_installs_nothing(home, monkeypatch):
     served = {"en/en_GB/cori/high/en_GB-cori-high.onnx.json"}
 

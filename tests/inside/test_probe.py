@@ -38,7 +38,7 @@ def test_the_path_follows_what_the_pages_hold(cli, tmp_path):
     plain, scanned = probed(cli, tmp_path)
     assert (plain["path"], plain["tags"], plain["fonts"][0]["embedded"]) == ("layout", {}, False)
     assert (scanned["path"], scanned["images"]) == ("ocr", {"bitmap": 1})
-    assert "of 24 pages sampled" in cli("probe", tmp_path / "scan.pdf").out
+    assert "of 12 pages sampled" in cli("probe", tmp_path / "scan.pdf").out
     (whole,) = probed(cli, tmp_path / "scan.pdf", "--every-page")
     assert whole["pages_for_ocr"] == list(range(2, 31))
 

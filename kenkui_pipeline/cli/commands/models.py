@@ -1,4 +1,4 @@
-"""Show which OCR engines and models are installed, or download one."""
+"""Show which OCR engines, models and voices are installed, or download one."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from tabulate import tabulate
 
+    from kenkui_pipeline.audio import voices
     from kenkui_pipeline.extract.models import MODELS, model_named
     from kenkui_pipeline.options import Options
     from kenkui_steps.language import primary
@@ -27,7 +28,10 @@ def run(arguments: argparse.Namespace) -> int:
     home = home_folder()
     if arguments.action:
         language = primary(Options(language=arguments.language).language or "")
-        for model in [model_named(name) for name in arguments.names]:
+        models = [model_named(name) for name in arguments.names if not voices.is_name(name)]
+        for name in filter(voices.is_name, arguments.names):
+            say(f"{name} is ready, in {voices.download_voice(name, home).parent}")
+        for model in models:
             model.download(home, language)
             say(f"{model.name} is ready" + (f", in {model.folder(home)}" if model.weights else "."))
         return 0
@@ -42,6 +46,10 @@ def run(arguments: argparse.Namespace) -> int:
         for model in MODELS.values()
         for lack in [model.lack(home)]
     ]
+    rows += (
+        {"name": name, "purpose": "voice", "version": "", "ready": not lack, "remedy": lack or None}
+        for name, lack in voices.lacks(home).items()
+    )
     if arguments.json:
         print(*map(json.dumps, rows), sep="\n")
     else:
