@@ -17,10 +17,8 @@ LAST_SHARE = 0.25  # of the book
 ALPHABETICAL_SHARE = 0.7
 WINDOW = 10  # rows in which a bibliography always cites something
 CITING_SHARE = 0.3
-_LOCATOR = re.compile(
-    r"[^\W\d_].*[,.\s]\s?(?:\d{1,4}|[ivx]+)(?:[-–]\d+)?(?: ?(?:n|ff?)\.?\d*)?[,;.]?$"
-    r"|\b[Ss]ee (?:also )?\w|^[\d, –-]+$"
-)
+_LOCATOR = re.compile(r"[,.\s](?:\d{1,4}|[ivx]+)(?:[-–]\d+)?(?: ?(?:n|ff?)\.?\d*)?[,;.]?$")
+_CROSS_REFERENCE = re.compile(r"\b[Ss]ee (?:also )?\w")
 _CITING = re.compile(
     r"\b(?:1[5-9]|20)\d\d[a-z]?\s*[).,;:]|\b(?:1[5-9]|20)\d\d$|\bpp?\. ?\d|\bet al\b|https?:"
     r"|^\[\w+\] |^(?:\d+\.? )?[A-ZÀ-Þ][\w’'-]+,? (?:[A-Z]\.|[A-Z]{1,3}[,.])|\bdoi\b"
@@ -39,7 +37,7 @@ def find_index(document: Document, pages: Mapping[int, list[Row]]) -> list[Row]:
         if heading is None and not running and number < late:
             continue
         listed = rows if running or heading is None else rows[_with_label(rows, heading) :]
-        entries = [row for row in listed if _LOCATOR.search(row.text[-60:])]
+        entries = [row for row in listed if _has_locator(row.text[-60:])]
         body = document.profile.body(number)
         prose = sum(row.is_prose(body) and row not in entries for row in listed)
         if running or heading is not None:
@@ -55,6 +53,14 @@ def find_index(document: Document, pages: Mapping[int, list[Row]]) -> list[Row]:
             last = listed.index(entries[-1])
             found += listed if len(listed) - last <= 4 else listed[: last + 1]
     return found
+
+
+def _has_locator(text: str) -> bool:
+    return bool(
+        _LOCATOR.search(text, max(0, len(text) - 16))
+        or ("ee " in text and _CROSS_REFERENCE.search(text))
+        or not text.strip("0123456789, –-")
+    )
 
 
 def _heads(pattern: re.Pattern[str], row: Row) -> bool:

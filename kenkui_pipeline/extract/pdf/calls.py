@@ -56,4 +56,9 @@ object_bounds = _bind(raw.FPDFPageObj_GetBounds)
 object_matrix = _bind(raw.FPDFPageObj_GetMatrix)
 segment_count = _bind(raw.FPDFPath_CountSegments)
 
+element_type = _bind(raw.FPDF_StructElement_GetType, c_ulong)
+child_count = _bind(raw.FPDF_StructElement_CountChildren)
+child_at = _bind(raw.FPDF_StructElement_GetChildAtIndex, c_void_p)
+child_content_id = _bind(raw.FPDF_StructElement_GetChildMarkedContentID)
+
 Floats4, Floats6 = c_float * 4, c_float * 6

@@ -40,6 +40,7 @@ _LOOSE_ACCENT = re.compile(
 )
 
 
+_UNUSUAL = re.compile("[^ -_a-~À-þ–—‘’“”„«»…]")
 _HAS_RIGHT_TO_LEFT = re.compile(f"[{RIGHT_TO_LEFT}]")
 
 
@@ -49,7 +50,7 @@ def is_right_to_left(text: str) -> bool:
 
 def plain(text: str, *, bitmap_font: bool = False) -> str:
     """Ligatures expanded, invisible characters dropped, and unknown glyphs as U+FFFD."""
-    if text.isascii() and text.isprintable():
+    if not _UNUSUAL.search(text):
         return text
     if bitmap_font:
         text = text.translate(_TEX)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from ctypes import byref, c_float, c_void_p
 from functools import lru_cache
 from typing import NamedTuple
 
-from kenkui_pipeline.extract.pdf import calls
 from kenkui_steps.evidence import Style
 
 BOLD_WEIGHT = 700  # weights are guessed from stem widths, and regular faces read up to 600
@@ -35,18 +33,6 @@ class Face(NamedTuple):
     style: int
     angle: int  # anticlockwise degrees in PDF space
     baseline: float  # in the frame in which these glyphs are upright
-
-
-class Advances(dict[str, float]):
-    """How wide each of a font's characters is, in ems; 0 where the font does not say."""
-
-    def __init__(self, font: int) -> None:
-        self._font, self._em, self._width = c_void_p(font), c_float(1.0), c_float()
-
-    def __missing__(self, character: str) -> float:
-        known = calls.glyph_width(self._font, ord(character), self._em, byref(self._width))
-        self[character] = width = self._width.value if known else 0.0
-        return width
 
 
 @lru_cache(maxsize=1024)

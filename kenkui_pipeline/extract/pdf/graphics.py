@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from ctypes import byref, c_float, c_int, c_uint, c_ulong, c_void_p, cast
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -38,7 +39,7 @@ def read_graphics(page: Any, frame: Frame) -> Graphics:
     rules: list[Box] = []
     curves = 0
     handle = calls.handle(page)
-    objects = (calls.page_object(handle, at) for at in range(raw.FPDFPage_CountObjects(page)))
+    objects = map(calls.page_object, repeat(handle), range(raw.FPDFPage_CountObjects(page)))
     for kind, each, bounds in _flattened(objects, pdfium.PdfMatrix(), 0):
         x0, top, x1, bottom = frame.box(*bounds)
         box = Box(max(x0, 0.0), max(top, 0.0), min(x1, width), min(bottom, height))
@@ -70,10 +71,10 @@ def _flattened(
 ) -> Iterator[tuple[int, c_void_p, tuple[float, float, float, float]]]:
     edges = [c_float() for _ in range(4)]
     pointers = [byref(edge) for edge in edges]
-    for each in map(c_void_p, objects):
-        kind = calls.object_type(each)
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            continue
+    handles = list(map(c_void_p, objects))
+    kinds = list(map(calls.object_type, handles))
+    drawn = map(raw.FPDF_PAGEOBJ_TEXT.__ne__, kinds)  # some pages have an object for each letter
+    for each, kind in compress(zip(handles, kinds, strict=True), drawn):
         if kind != raw.FPDF_PAGEOBJ_FORM:
             if calls.object_bounds(each, *pointers):
                 left, bottom, right, top = (edge.value for edge in edges)

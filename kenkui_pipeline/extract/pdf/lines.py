@@ -23,6 +23,10 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
     if pieces[-1][0].endswith(SOFT_HYPHEN):  # at the end of a line it is printed
         pieces = [*pieces[:-1], (pieces[-1][0].rstrip(SOFT_HYPHEN) + "-", *pieces[-1][1:])]
 
+    face = pieces[0][3]
+    if all(piece[3] is face for piece in pieces):
+        words = [" " + p[0] if spaced else p[0] for p, spaced in zip(pieces, spaces, strict=True)]
+        return _plain_line(row, page, _shown(words, face), _first_word(row, spaces))
     stretches: list[tuple[Face, float, bool, list[str], list[float]]] = []
     current = None
     for (word, x0, x1, face, _, _), spaced in zip(pieces, spaces, strict=True):
@@ -30,7 +34,7 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
             current = face
             styled = face._replace(style=face.style | _shift(face, row), baseline=0)
             if not stretches or stretches[-1][0] != styled:
-                words: list[str] = [word]
+                words = [word]
                 edges = [x1]
                 stretches.append((styled, x0, spaced, words, edges))
                 continue
@@ -40,7 +44,7 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
     text = ""
     runs = []
     for face, x0, spaced, words, edges in stretches:
-        if shown := " ".join(plain("".join(words), bitmap_font=not face.font).split()):
+        if shown := _shown(words, face):
             start = len(text) + (spaced and bool(text))
             text = text.ljust(start) + shown
             runs.append(
@@ -62,7 +66,6 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
         for run in runs:
             lengths[run.font, run.style] += run.end - run.start
         (((font, style), _),) = lengths.most_common(1)
-    first_word = spaces.index(True) - 1 if True in spaces else -1
     return Line(
         page,
         0,
@@ -75,9 +78,32 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
         row.size,
         font,
         style,
-        round(pieces[first_word][2] - row.x0, 2),
+        _first_word(row, spaces),
         runs=tuple(runs),
     )
+
+
+def _plain_line(row: Row, page: int, text: str, first_word: float) -> Line | None:
+    """A line in one face, as nearly all are."""
+    font, size, style, _, baseline = row.pieces[0][3]
+    x0, x1 = round(row.x0, 2), round(row.x1, 2)
+    top, bottom = round(baseline - ASCENT * size, 2), round(baseline + DESCENT * size, 2)
+    runs = (Run(0, len(text), x0, x1, size, font, style),)
+    place = (x0, top, x1, bottom, baseline)
+    return Line(page, 0, text, *place, size, font, style, first_word, runs=runs) if text else None
+
+
+def _shown(words: list[str], face: Face) -> str:
+    text = plain("".join(words), bitmap_font=not face.font)
+    return " ".join(text.split()) if "  " in text or text != text.strip() else text
+
+
+def _first_word(row: Row, spaces: list[bool]) -> float:
+    last = spaces.index(True) - 1 if True in spaces else -1
+    text, x0, x1, *_ = row.pieces[last]
+    if " " in text:  # a phrase, where PDFium had not seen the line start
+        x1 = x0 + (x1 - x0) * text.index(" ") / len(text)
+    return round(x1 - row.x0, 2)
 
 
 def _shift(face: Face, row: Row) -> int:

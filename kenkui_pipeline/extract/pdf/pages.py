@@ -7,6 +7,7 @@ import string
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
@@ -21,7 +22,8 @@ from kenkui_pipeline.extract.pdf.graphics import coverage, read_graphics
 from kenkui_pipeline.extract.pdf.lines import line_of
 from kenkui_pipeline.extract.pdf.rows import Row, rows_of
 from kenkui_pipeline.extract.pdf.spacing import logical_order
-from kenkui_pipeline.extract.pdf.words import WordReader
+from kenkui_pipeline.extract.pdf.text_page import TextPage
+from kenkui_pipeline.extract.pdf.words import Piece, Words
 from kenkui_pipeline.extract.scan import layer
 from kenkui_steps.evidence import Box, Disposition, Line, Page, Route
 
@@ -69,12 +71,17 @@ class PageReader:
             if textpage.count_chars() > self._max_characters:
                 limit = f"{self._max_characters:,} characters (--max-page-characters)"
                 raise UnreadableBookError("too_large", f"Page {number} has over {limit}.")
-            words = WordReader(textpage.raw, crop)
-            hidden, painted = layer.split(words.pieces())
+            glyphs = TextPage(textpage.raw, crop)
+            words = Words(glyphs)
+            unmapped = words.count_unmapped()
+            paths = tags.structure_paths(source.raw) if self._tagged else {}
+            tabular = any("Table#" in path for path in paths.values())
+            hidden, painted = layer.split(words.pieces(phrases=not tabular))
             rows = rows_of(painted)
             frame = crop._replace(rotation=hidden[0][3].angle if hidden else _upright(rows, turned))
-            paths = tags.structure_paths(source.raw) if self._tagged else {}
-            drawn = [self._line(row, number, words, frame, paths) for row in rows]
+            if tabular:
+                rows = [cell for row in rows for cell in _cells(row, glyphs, paths)]
+            drawn = [self._line(row, number, glyphs, frame, paths) for row in rows]
             lines = _numbered([*layer.lines_of(hidden, number), *drawn], frame)
         graphics = read_graphics(source.raw, frame)
         page = Page(
@@ -89,29 +96,27 @@ class PageReader:
             rules=graphics.rules,
             lines=lines,
         )
-        return router.routed(
-            page, garbled=_is_garbled(lines, words.unmapped), curves=graphics.curves
-        )
+        return router.routed(page, garbled=_is_garbled(lines, unmapped), curves=graphics.curves)
 
     def _line(
-        self, row: Row, number: int, words: WordReader, frame: Frame, paths: dict[int, str]
+        self, row: Row, number: int, glyphs: TextPage, frame: Frame, paths: dict[int, str]
     ) -> Line | None:
-        line = line_of(row, number, words)
+        line = line_of(row, number, glyphs)
         if line is None:
             return None
         if is_right_to_left(line.text):
-            line = _in_logical_order(line, row, words)
+            line = _in_logical_order(line, row, glyphs)
         if row.angle != frame.rotation:
             ends = (
                 at for text, *_, start, _ in row.pieces for at in (start, start + len(text) - 1)
             )
-            box = Box.around(frame.box(*words.corners(at)) for at in ends)
+            box = Box.around(frame.box(*glyphs.corners(at)) for at in ends)
             x0, top, x1, bottom = (round(edge, 2) for edge in box)
             angle = (row.angle - frame.rotation) % 360
             line = line._replace(x0=x0, top=top, x1=x1, bottom=bottom, baseline=bottom, angle=angle)
         if self._tagged:
-            middle = row.pieces[len(row.pieces) // 2]
-            line = line._replace(tag=tags.tag_of(words.text_object(middle[4]), paths))
+            middle = max(row.pieces, key=lambda piece: len(piece[0]))
+            line = line._replace(tag=tags.tag_of(glyphs.text_object(middle[4]), paths))
         return line
 
     def _read_again(self, failed: Page) -> Page:
@@ -141,10 +146,21 @@ class PageReader:
 def _upright(rows: list[Row], stated: int) -> int:
     """The turn that makes most of the page's text upright."""
     pieces = Counter({stated: 0})
+    turned = any(row.angle for row in rows)
     for row in rows:
         if not row.angle % 90:
-            pieces[row.angle] += len(row.pieces)
+            pieces[row.angle] += sum([len(piece[0]) for piece in row.pieces]) if turned else 1
     return pieces.most_common(1)[0][0]
+
+
+def _cells(row: Row, glyphs: TextPage, paths: dict[int, str]) -> list[Row]:
+    """The cells of a tight table stand no further apart than words do, so only tags part them."""
+
+    def cell(piece: Piece) -> list[str]:
+        path = tags.tag_of(glyphs.text_object(piece[4]), paths)
+        return [part for part in path.split("/") if part.startswith(("TD#", "TH#"))]
+
+    return [Row(list(pieces)) for _, pieces in groupby(row.pieces, cell)]
 
 
 def _numbered(lines: Iterable[Line | None], frame: Frame) -> tuple[Line, ...]:
@@ -155,17 +171,17 @@ def _numbered(lines: Iterable[Line | None], frame: Frame) -> tuple[Line, ...]:
         for line in lines
         if line and line.x1 > 0 and line.x0 < width and 0 < (line.top + line.bottom) / 2 < height
     )
-    return tuple(Line(line[0], order, *line[2:]) for order, line in enumerate(shown))
+    return tuple(Line._make((line[0], order, *line[2:])) for order, line in enumerate(shown))
 
 
-def _in_logical_order(line: Line, row: Row, words: WordReader) -> Line:
-    glyphs = [
-        (character, *words.edges(at, at + 1, row.angle))
+def _in_logical_order(line: Line, row: Row, glyphs: TextPage) -> Line:
+    characters = [
+        (character, *glyphs.edges(at, at + 1, row.angle))
         for text, *_, start, _ in row.pieces
         for at, character in enumerate(text, start)
     ]
-    text = " ".join(plain(logical_order(glyphs, row.size)).split())
-    x0, x1 = round(min(g[1] for g in glyphs), 2), round(max(g[2] for g in glyphs), 2)
+    text = " ".join(plain(logical_order(characters, row.size)).split())
+    x0, x1 = round(min(g[1] for g in characters), 2), round(max(g[2] for g in characters), 2)
     run = line.runs[0]._replace(start=0, end=len(text), x0=x0, x1=x1, style=line.style)
     return line._replace(text=text, x0=x0, x1=x1, first_word_width=0.0, runs=(run,))
 

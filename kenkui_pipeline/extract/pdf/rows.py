@@ -6,12 +6,11 @@ from bisect import bisect_left
 from itertools import pairwise
 from statistics import median
 
-from kenkui_pipeline.extract.pdf.words import Piece
+from kenkui_pipeline.extract.pdf.words import WIDE_GAP, Piece
 
 # All in ems.
 SAME_ROW = 0.55  # superscripts stay within this of the baseline
 BACKSTEP = 0.9  # accents and kerning overlap by less
-WIDE_GAP = 0.9  # may be a gutter; ordinary word spaces stay below it
 CLOSE_GAP = 0.6  # parts of one line, if they are in one size
 MARGIN_GAP = 0.35  # may set off a line number or side note, which is in another size
 SAME_EDGE = 0.3
@@ -30,7 +29,7 @@ class Row:
     def __init__(self, pieces: list[Piece]) -> None:
         self.pieces = pieces
         face = pieces[0][3]
-        if face is not pieces[-1][3] or face is not pieces[len(pieces) // 2][3]:
+        if face is not pieces[-1][3] or (len(pieces) > 2 and _is_mixed(pieces)):
             # The largest face that has a fair share of the text: markers and indexes are smaller.
             lengths: dict[tuple[float, float], int] = {}
             for text, _, _, each, _, _ in pieces:
@@ -41,6 +40,11 @@ class Row:
             face = face._replace(size=size, baseline=baseline)
         self.size, self.baseline, self.angle = face.size, face.baseline, face.angle
         self.x0, self.x1 = pieces[0][1], pieces[-1][2]
+
+
+def _is_mixed(pieces: list[Piece]) -> bool:
+    size = pieces[0][3].size
+    return any(piece[3].size != size for piece in pieces)
 
 
 def rows_of(pieces: list[Piece]) -> list[Row]:

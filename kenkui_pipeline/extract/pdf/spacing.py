@@ -9,16 +9,13 @@ from statistics import median
 from typing import Protocol
 
 from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN, is_right_to_left
-from kenkui_pipeline.extract.pdf.words import Piece
+from kenkui_pipeline.extract.pdf.words import MIN_TRACKED, PLAIN_SPACE, WORD_SPACE, Piece
 from kenkui_steps.evidence import Style
 
 # All in ems.
-PLAIN_SPACE = 0.3  # a wider gap is a space even between letter-spaced capitals
-WORD_SPACE = 0.16  # between two faces, a wider gap is a space
 NO_SPACE = 0.06  # a narrower one is none, whatever PDFium guessed
 SPACE_OVER_TRACKING = 0.13  # a word space in letter-spaced text is this much wider than the rest
 WIDEST_TRACKING = 0.8
-MIN_TRACKED = 3  # letters
 
 _OVERHANGING = "fjJQ"  # a box holds its letter's ink, and these reach into the space beside them
 
@@ -62,14 +59,19 @@ def _is_space(before: Piece, piece: Piece, line: list[Piece], glyphs: Glyphs) ->
     overhangs = bool(slanted) or before[0][-1] in _OVERHANGING or text[0] in _OVERHANGING
     if glyphs.is_real_space(index - 1):
         # Ghostscript kerns with spaces of no width. If all are so, the font's widths are wrong.
-        widest = max(b[1] - a[2] for a, b in pairwise(line))
-        return gap > NO_SPACE or overhangs or (widest < WORD_SPACE * face.size and len(line) > 2)
+        return gap > NO_SPACE or overhangs or _is_cramped(line)
     if text in ("-", LINE_END_HYPHEN) and gap < WORD_SPACE:  # it hangs into the margin
         return False
     tracking = glyphs.tracking(index - 1) / face.size
     if tracking > NO_SPACE:
         return gap > tracking + NO_SPACE
     return gap > NO_SPACE or (overhangs and text[0].isalnum())
+
+
+def _is_cramped(line: list[Piece]) -> bool:
+    return len(line) > 2 and not any(
+        b[1] - a[2] >= WORD_SPACE * b[3].size or " " in b[0] for a, b in pairwise(line)
+    )
 
 
 def _close_tracking(pieces: list[Piece], spaces: list[bool], glyphs: Glyphs) -> None:

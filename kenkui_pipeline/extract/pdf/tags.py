@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ctypes
-from itertools import count
+from ctypes import c_ulong, c_void_p
+from functools import lru_cache
+from itertools import count, repeat
 from typing import Any
 
 import pypdfium2.raw as raw
@@ -11,6 +13,7 @@ import pypdfium2.raw as raw
 from kenkui_pipeline.extract.pdf import calls
 
 MAX_DEPTH = 64
+NAME_BYTES = 256
 ARTIFACT = "Artifact"
 # Roles that only group or decorate say nothing about what a line is.
 _TRANSPARENT = {
@@ -24,28 +27,35 @@ def structure_paths(page: Any) -> dict[int, str]:
     paths: dict[int, str] = {}
     numbers = count(1)
 
-    def walk(element: Any, path: str, depth: int) -> None:
-        name = calls.wide_string(raw.FPDF_StructElement_GetType, element)
-        role = "".join(filter(str.isalnum, name))
-        if role not in _TRANSPARENT:
+    name = ctypes.create_string_buffer(NAME_BYTES)
+
+    def walk(element: c_void_p, path: str, depth: int) -> None:
+        length = calls.element_type(element, name, c_ulong(NAME_BYTES))
+        if role := _role(name.raw[: length if length <= NAME_BYTES else 0]):
             path = f"{path}/{role}#{next(numbers)}".lstrip("/")
-        for at in range(raw.FPDF_StructElement_CountChildren(element)):
-            child = raw.FPDF_StructElement_GetChildAtIndex(element, at)
+        indexes = range(calls.child_count(element))
+        for at, child in enumerate(map(calls.child_at, repeat(element), indexes)):
             if not child:
-                paths[raw.FPDF_StructElement_GetChildMarkedContentID(element, at)] = path
+                paths[calls.child_content_id(element, at)] = path
             elif depth < MAX_DEPTH:
-                walk(child, path, depth + 1)
+                walk(c_void_p(child), path, depth + 1)
 
     if tree := raw.FPDF_StructTree_GetForPage(page):
         for at in range(raw.FPDF_StructTree_CountChildren(tree)):
             if root := raw.FPDF_StructTree_GetChildAtIndex(tree, at):
-                walk(root, "", 0)
+                walk(calls.handle(root), "", 0)
         raw.FPDF_StructTree_Close(tree)
     paths.pop(-1, None)
     return paths
 
 
-def tag_of(text_object: ctypes.c_void_p, paths: dict[int, str]) -> str:
+@lru_cache(maxsize=256)
+def _role(name: bytes) -> str:
+    role = "".join(filter(str.isalnum, name.decode("utf-16-le", "replace")))
+    return "" if role in _TRANSPARENT else role
+
+
+def tag_of(text_object: c_void_p, paths: dict[int, str]) -> str:
     content = calls.marked_content_id(text_object)
     if content >= 0:
         return paths.get(content, "")

@@ -1,165 +1,178 @@
-"""A page's words from PDFium, each with its edges and face, in the order drawn.
+"""A page's words, each with its edges and face, in the order drawn.
 
-The page's text is fetched once. Each word costs two calls for its edges; a face is read only where
-the text object, and then the font or the glyphs' height, changes.
+Nearly all words are plain: in one face, as wide as their letters, and an ordinary space apart. They
+are measured all at once and passed on as whole phrases. Only the others are looked into.
 """
 
 from __future__ import annotations
 
-import ctypes
-import math
 import re
-from ctypes import byref, c_double, c_void_p
-from itertools import pairwise
+from itertools import chain, count, groupby, pairwise
+from operator import ne
 from statistics import median_low
-from typing import Any
 
-import pypdfium2.raw as raw
+import numpy as np
+from numpy.typing import NDArray
 
-from kenkui_pipeline.extract.pdf import calls
-from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN, RIGHT_TO_LEFT, is_right_to_left
-from kenkui_pipeline.extract.pdf.faces import Advances, Face, describe_font
-from kenkui_pipeline.extract.pdf.frame import Frame
+from kenkui_pipeline.extract.pdf.characters import RIGHT_TO_LEFT, is_right_to_left
+from kenkui_pipeline.extract.pdf.faces import Face
+from kenkui_pipeline.extract.pdf.text_page import CJK, TextPage
 from kenkui_steps.evidence import Style
 
 # Text, left edge, right edge, face, index of its first character, and whether a space precedes it.
-# A word in several faces is several pieces. A plain tuple, because there are millions.
+# It is a phrase, a word, or the part of a word in one face. A plain tuple: there are millions.
 Piece = tuple[str, float, float, Face, int, bool]
 
-RAISED_INK = 0.2  # ems above the baseline at which a digit's ink is a superscript's
-SLANT = 0.15  # shear at which an upright font is drawn as an italic
-ANGLE_TOLERANCE = 4  # degrees; the text layer of a skewed scan is still upright
-HIDDEN_SPACE = 0.13  # ems by which a word is wider than its letters, if it is two words
-MIN_HIDDEN_SPACES = 2
+# In ems.
+WORD_SPACE = 0.16  # between two faces, a wider gap is a space
+PLAIN_SPACE = 0.3  # a wider gap is a space even between letter-spaced capitals
+WIDE_GAP = 0.9  # may be a gutter; ordinary word spaces stay below it
+HIDDEN_SPACE = 0.13  # by which a word is wider than its letters, if it is two words
 KERNED_SPACE = 0.06  # between a stop and a capital that overhangs it
-TRACKING_REACH = 10  # characters
-_ROW = re.compile(r"[^\r\n\ufffe]+\ufffe?")
-_SPACES = r" \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
-_WORD = re.compile(f"[^{_SPACES}]+")
-_ONE_WAY_WORD = re.compile(f"[{RIGHT_TO_LEFT}]+|[^{_SPACES}{RIGHT_TO_LEFT}]+")
-_LETTER_PAIR = re.compile(r"\w(?=\w)")
+
+MIN_HIDDEN_SPACES = 2  # on a page that is worth a closer look
+MIN_TRACKED = 3  # single letters in a line that may be letter-spaced
+
+_SPACES = r"\r\n \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufffe"
+_WORD = re.compile(rf"[^{_SPACES}]+\ufffe?|(?<=[^\r\n\ufffe])\ufffe")
+_ONE_WAY_WORD = re.compile(rf"[{RIGHT_TO_LEFT}]+|[^{_SPACES}{RIGHT_TO_LEFT}]+\ufffe?")
 _RUN_TOGETHER = re.compile(r"[.,;:!?](?<=[a-z].)[”’]?[A-Z]")
 _DIGITS = re.compile(r"[0-9]+")
 _SUPERSCRIPTS = re.compile(r"[⁰¹²³⁴-⁹]+")
-_CJK = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
-_INVISIBLE_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+_FIGURES = re.compile(r"[0-9⁰¹²³⁴-⁹]+")
+
+Flags = NDArray[np.bool_]
 
 
-class WordReader:
-    def __init__(self, textpage: Any, crop: Frame) -> None:
-        self.page = calls.handle(textpage)
-        self.crop = crop
-        self.text = _page_text(textpage)
-        self.unmapped = 0  # characters in fonts that do not say what they draw
-        self._rect = calls.Floats4()
-        self._matrix = calls.Floats6()
-        self._doubles = [c_double() for _ in range(4)]
-        self._pointers = [byref(value) for value in self._doubles]
-        self._fonts: dict[int, tuple[str, int]] = {}
-        self._faces: dict[int, Face] = {}  # by text object
-        self._alike: dict[tuple[int, float, float], Face] = {}
-        self._advances: dict[str, Advances] = {}  # by font name
-        self._vertical = self._is_vertical()
+class Words:
+    def __init__(self, page: TextPage) -> None:
+        self._page, text = page, page.text
+        self._two_way = is_right_to_left(text)
+        found = (_ONE_WAY_WORD if self._two_way else _WORD).finditer(text)
+        spans = np.fromiter(chain.from_iterable(map(re.Match.span, found)), int)
+        self._starts, self._ends = spans[::2], spans[1::2]
+        self._codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+        # After a line break the gap decides: PDFium also breaks lines at superscripts.
+        breaks = np.cumsum((self._codes == 10) | (self._codes == 13) | (self._codes == 0xFFFE))
+        rows = breaks[self._starts] - (self._codes[self._starts] == 0xFFFE)
+        self._opens_row: Flags = np.diff(rows, prepend=-1) > 0
 
-    def pieces(self) -> list[Piece]:
-        pieces: list[Piece] = []
-        text, page, rect, left = self.text, self.page, self._rect, self.crop.left
-        loose_box, object_at = calls.loose_box, calls.object_at
-        two_way = is_right_to_left(text)
-        find_words = (_ONE_WAY_WORD if two_way else _WORD).finditer
-        for row in _ROW.finditer(text):
-            words = [word.span() for word in find_words(text, *row.span())]
-            if not words:
-                continue
-            start, end = words[0][0], words[-1][1]
-            if calls.is_unmapped(page, start) == 1:
-                self.unmapped += sum(calls.is_unmapped(page, i) == 1 for i in range(start, end))
-            last_object = object_at(page, end - 1)
-            special = _DIGITS.search(text, start, end) or _SUPERSCRIPTS.search(text, start, end)
-            # After a line break the gap decides: PDFium also breaks lines at superscripts.
-            spaced = text[start - 1 : start] == " "
-            settled = False
-            for start, end in words:
-                if not settled:
-                    first_object = object_at(page, start)
-                    face = self._face(first_object, start)
-                    settled = first_object == last_object
-                    if not settled and face != self._face(object_at(page, end - 1), end - 1):
-                        pieces += self._mixed(start, end, spaced)
-                        spaced = True
-                        continue
-                if special or face.angle or two_way:
-                    pieces += self._parts(start, end, face, spaced)
-                else:
-                    loose_box(page, start, rect)
-                    x0 = rect[0] - left
-                    loose_box(page, end - 1, rect)
-                    pieces.append((text[start:end], x0, rect[2] - left, face, start, spaced))
-                spaced = True
-        return pieces if two_way else self._parted(pieces)
+    def count_unmapped(self) -> int:
+        firsts, lasts = self._starts[self._opens_row], self._ends[np.roll(self._opens_row, -1)]
+        return sum(map(self._page.count_unmapped, firsts.tolist(), lasts.tolist()))
 
-    def is_real_space(self, index: int) -> bool:
-        """Whether the PDF itself has a space here, rather than PDFium's guess from a gap."""
-        return self.text[index] == " " and calls.is_generated(self.page, index) == 0
+    def pieces(self, *, phrases: bool = True) -> list[Piece]:
+        if not len(self._starts):
+            return []
+        starts, ends = self._starts, self._ends
+        probes = np.column_stack([starts, ends - 1]).ravel()
+        sides = self._page.sides(probes.tolist())
+        self._x0, self._x1 = sides[::2, 0], sides[1::2, 1]
+        self._faces, at_probes = self._faces_at(probes)
+        distinct, kinds = self._faces, at_probes[::2]
+        self._kinds = kinds
+        sizes = np.array([face.size for face in distinct])[kinds]
+        turned = np.array([bool(face.angle) for face in distinct])[kinds] | self._two_way
+        hidden = np.array([bool(face.style & Style.INVISIBLE) for face in distinct])[kinds]
+        self._mixed: Flags = kinds != at_probes[1::2]
+        self._odd: Flags = self._mixed | turned | (self._holding(_FIGURES) & ~hidden)
+        gaps = (self._x0[1:] - self._x1[:-1]) / sizes[1:]
+        runs_on = (kinds[1:] == kinds[:-1]) & ~hidden[1:] & self._are_word_spaces(gaps) & phrases
+        excess = (self._x1 - self._x0) / sizes - self._letter_widths(distinct, kinds)
+        whole = (ends - starts > 1) & ~(turned | hidden)
+        stopped = self._holding(_RUN_TOGETHER)
+        pieces, parted = self._cut(runs_on, whole & ((excess > HIDDEN_SPACE) | stopped))
+        if parted >= MIN_HIDDEN_SPACES:  # kerning can make up for such a space
+            pieces, _ = self._cut(runs_on, whole & ((excess > 0.01) | stopped))
+        return pieces
 
-    def tracking(self, index: int) -> float:
-        """The usual gap between the letters near this place, in points."""
-        start = max(0, index - TRACKING_REACH)
-        line_start = max(start, self.text.rfind("\n", start, index))
-        gaps = sorted(
-            self.corners(pair.end())[0] - self.corners(pair.start())[2]
-            for pair in _LETTER_PAIR.finditer(self.text, line_start, index + TRACKING_REACH // 2)
+    def _faces_at(self, probes: NDArray[np.intp]) -> tuple[list[Face], NDArray[np.intp]]:
+        """The page's faces, and which each word starts and ends in."""
+        firsts = 2 * np.flatnonzero(self._opens_row)
+        lasts = np.append(firsts[1:], len(probes)) - 1
+        objects = (self._page.objects(probes[ends].tolist()) for ends in (firsts, lasts))
+        # A row that one text object draws has one face.
+        asked = np.repeat(list(map(ne, *objects)), lasts + 1 - firsts)
+        asked[firsts] = True
+        faces = self._page.faces(probes[asked].tolist())
+        distinct = dict(zip(map(id, faces), faces, strict=True))
+        numbers = dict(zip(distinct, count(), strict=False))
+        kinds = np.fromiter(map(numbers.__getitem__, map(id, faces)), np.intp, len(faces))
+        return list(distinct.values()), kinds[asked.cumsum() - 1]
+
+    def _holding(self, pattern: re.Pattern[str]) -> Flags:
+        found = np.zeros(len(self._starts), bool)
+        places = [match.start() for match in pattern.finditer(self._page.text)]
+        found[np.searchsorted(self._starts, places, "right") - 1] = True
+        return found
+
+    def _are_word_spaces(self, gaps: NDArray[np.float64]) -> Flags:
+        """The gaps that need no second thought. A line's first is kept, to be measured."""
+        starts, ends, codes, opens = self._starts, self._ends, self._codes, self._opens_row
+        spaced = (starts[1:] == ends[:-1] + 1) & (codes[ends[:-1]] == 32)
+        small = np.add.reduceat((codes >= ord("a")) & (codes <= ord("z")), starts)[1:] > 0
+        rows = np.cumsum(opens)
+        tracked = (np.bincount(rows, ends - starts == 1) >= MIN_TRACKED)[rows[1:]]
+        ordinary = (gaps > np.where(small, WORD_SPACE, PLAIN_SPACE)) & (gaps < WIDE_GAP)
+        first = opens[:-1] | np.append(True, abs(gaps) >= WIDE_GAP)[:-1]
+        plain: Flags = spaced & ordinary & ~(tracked | opens[1:] | first)
+        return plain
+
+    def _letter_widths(self, faces: list[Face], kinds: NDArray[np.intp]) -> NDArray[np.float64]:
+        """How wide each word is by its font's own table, in ems."""
+        fonts = list(dict.fromkeys(face.font for face in faces))
+        font_of = np.array([fonts.index(face.font) for face in faces])[kinds]
+        lengths = np.diff(self._starts, append=len(self._codes))
+        glyphs = np.repeat(font_of, lengths) << 21 | self._codes[self._starts[0] :]
+        distinct = sorted(set(glyphs.tolist()))
+        widths = [self._page.advance(fonts[each >> 21], each & 0x1FFFFF) for each in distinct]
+        printed = np.array(widths)[np.searchsorted(distinct, glyphs)]
+        so_far = np.concatenate([np.zeros(self._starts[0] + 1), printed.cumsum()])
+        return so_far[self._ends] - so_far[self._starts]
+
+    def _cut(self, runs_on: Flags, wide: Flags) -> tuple[list[Piece], int]:
+        """The pieces, and how many spaces were found inside the `wide` words."""
+        text, alone = self._page.text, self._odd | wide
+        joined = runs_on & ~alone[1:] & ~alone[:-1]
+        firsts = np.flatnonzero(np.concatenate([[True], ~joined]))
+        lasts = np.append(firsts[1:], len(alone)) - 1
+        spaced = ~self._opens_row | (self._codes[self._starts - 1] == 32)
+        columns = (
+            *(firsts, self._starts[firsts], self._ends[lasts], self._x0[firsts], self._x1[lasts]),
+            *(self._kinds[firsts], spaced[firsts], alone[firsts]),
         )
-        return gaps[len(gaps) // 2] if gaps else 0.0
-
-    def edges(self, start: int, end: int, angle: int = 0) -> tuple[float, float]:
-        """Where these characters begin and end, along their own direction."""
-        frame, rect = self.crop._replace(rotation=quarter(angle)), self._rect
-        calls.loose_box(self.page, start, rect)
-        first = frame.box(rect[0], rect[3], rect[2], rect[1])
-        calls.loose_box(self.page, end - 1, rect)
-        last = frame.box(rect[0], rect[3], rect[2], rect[1])
-        return min(first.x0, last.x0), max(first.x1, last.x1)
-
-    def corners(self, index: int) -> tuple[float, float, float, float]:
-        """One character's box in PDF space: left, bottom, right, top."""
-        calls.loose_box(self.page, index, self._rect)
-        left, top, right, bottom = self._rect
-        return left, bottom, right, top
-
-    def text_object(self, index: int) -> c_void_p:
-        return c_void_p(calls.object_at(self.page, index))
-
-    def _parted(self, pieces: list[Piece]) -> list[Piece]:
-        """PDFium misses a word space that is made with character spacing, as Ghostscript's are."""
-        parted = self._parted_past(pieces, HIDDEN_SPACE)
-        # Kerning can make up for the space. On a page that has such spaces, look closer.
-        found = len(parted) - len(pieces) >= MIN_HIDDEN_SPACES
-        return self._parted_past(parted, 0.0) if found else parted
-
-    def _parted_past(self, pieces: list[Piece], excess: float) -> list[Piece]:
-        parted: list[Piece] = []
-        current = None
-        stopped = _RUN_TOGETHER.search(self.text)
-        for piece in pieces:
-            text, x0, x1, face, _, _ = piece
-            if face is not current:
-                current, advance = face, self._advances[face.font].__getitem__
-            wide = (x1 - x0) / face.size - sum(map(advance, text)) > excess and len(text) > 1
-            if wide or (stopped and _RUN_TOGETHER.search(text)):
-                parted += self._at_gaps(piece)
-            else:
-                parted.append(piece)
-        return parted
+        pieces: list[Piece] = []
+        parted = 0
+        values = (column.tolist() for column in columns)
+        for at, start, end, x0, x1, kind, space, odd in zip(*values, strict=True):
+            piece = (text[start:end], x0, x1, self._faces[kind], start, space)
+            if not odd:
+                pieces.append(piece)
+                continue
+            parts = [piece]
+            if self._mixed[at]:
+                parts = self._by_face(start, end, space)
+            elif self._odd[at]:
+                parts = self._by_height(start, end, piece[3], space)
+            if wide[at]:
+                parted -= len(parts)
+                parts = [each for part in parts for each in self._at_gaps(part)]
+                parted += len(parts)
+            pieces += parts
+        return pieces, parted
 
     def _at_gaps(self, piece: Piece) -> list[Piece]:
+        """PDFium misses a word space that is made with character spacing, as Ghostscript's are."""
         text, _, _, face, start, spaced = piece
-        if face.angle or face.style & Style.INVISIBLE or _CJK.search(text):
+        if len(text) < 2 or CJK.search(text):
             return [piece]
-        boxes = [self.corners(at) for at in range(start, start + len(text))]
-        gaps = [(after[0] - before[2]) / face.size for before, after in pairwise(boxes)]
+        indexes = list(range(start, start + len(text)))
+        sides = self._page.sides(indexes).tolist()
+        gaps = [(after[0] - before[1]) / face.size for before, after in pairwise(sides)]
+        if max(gaps) < KERNED_SPACE:
+            return [piece]
         tracking = max(0.0, median_low(gaps)) if len(gaps) > 1 or text.isupper() else 0.0
-        objects = [calls.object_at(self.page, at) for at in range(start, start + len(text))]
+        objects = self._page.objects(indexes)
         # Between objects PDFium has judged already, and replacement text has loose edges.
         least = [HIDDEN_SPACE * (1 if a == b else 1.5) for a, b in pairwise(objects)]
         for sentences in _RUN_TOGETHER.finditer(text):
@@ -171,129 +184,35 @@ class WordReader:
             and (text[at - 1].isalnum() or text[at].isalnum() or text[at - 1] in ",.;:!?")
         ]
         return [
-            (text[a:b], *self.edges(start + a, start + b), face, start + a, spaced or a > 0)
+            (text[a:b], sides[a][0], sides[b - 1][1], face, start + a, spaced or a > 0)
             for a, b in pairwise([0, *cuts, len(text)])
         ]
 
-    def _mixed(self, start: int, end: int, spaced: bool) -> list[Piece]:
-        """A word whose face changes within it."""
-        faces = [self._face(calls.object_at(self.page, at), at) for at in range(start, end)]
+    def _by_face(self, start: int, end: int, spaced: bool) -> list[Piece]:
         pieces: list[Piece] = []
-        first = 0
-        for at in range(1, len(faces) + 1):
-            if at == len(faces) or faces[at] != faces[first]:
-                pieces += self._parts(start + first, start + at, faces[first], spaced and not first)
-                first = at
+        for face, same in groupby(self._page.faces(range(start, end))):
+            stop = start + len(list(same))
+            pieces += self._by_height(start, stop, face, spaced and not pieces)
+            start = stop
         return pieces
 
-    def _parts(self, start: int, end: int, face: Face, spaced: bool) -> list[Piece]:
-        """A word in one face, cut around figures whose glyphs are superscripts by design."""
-        raised = _SUPERSCRIPTS.search(self.text, start, end)
+    def _by_height(self, start: int, end: int, face: Face, spaced: bool) -> list[Piece]:
+        """Letters in one face, cut around figures whose glyphs are superscripts by design."""
+        page = self._page
+        raised = _SUPERSCRIPTS.search(page.text, start, end)
         if not raised and not face.angle and not face.style & Style.INVISIBLE:
-            numbers = _DIGITS.finditer(self.text, start, end)
-            raised = next((n for n in numbers if self._floats(n.start(), face)), None)
-        if not raised:
-            return [
-                (self.text[start:end], *self.edges(start, end, face.angle), face, start, spaced)
+            numbers = _DIGITS.finditer(page.text, start, end)
+            raised = next((n for n in numbers if page.floats(n.start(), face)), None)
+        cuts = [(start, end, face)]
+        if raised:
+            high = face._replace(style=face.style | Style.RAISED)
+            cuts = [
+                (start, raised.start(), face),
+                (*raised.span(), high),
+                (raised.end(), end, face),
             ]
-        high = face._replace(style=face.style | Style.RAISED)
-        cuts = ((start, raised.start(), face), (*raised.span(), high), (raised.end(), end, face))
         return [
-            (self.text[a:b], *self.edges(a, b, face.angle), part, a, spaced and a == start)
+            (page.text[a:b], *page.edges(a, b, face.angle), part, a, spaced and a == start)
             for a, b, part in cuts
             if a < b
         ]
-
-    def _floats(self, index: int, face: Face) -> bool:
-        calls.tight_box(self.page, index, *self._pointers)
-        ink_bottom = self.crop.top - self._doubles[2].value
-        return RAISED_INK * face.size < face.baseline - ink_bottom < face.size
-
-    def _face(self, text_object: int, index: int) -> Face:
-        if (face := self._faces.get(text_object)) and not self._vertical:
-            return face
-        font = calls.font_of(c_void_p(text_object))
-        calls.loose_box(self.page, index, self._rect)
-        key = (font, self._rect[1], self._rect[3])
-        face = self._alike.get(key)
-        if face is None or face.angle:
-            face = self._alike[key] = self._read_face(text_object, font, index)
-        self._faces[text_object] = face
-        return face
-
-    def _read_face(self, text_object: int, font: int, index: int) -> Face:
-        if font not in self._fonts:
-            name = ctypes.create_string_buffer(256)
-            handle = c_void_p(font)
-            calls.font_name(handle, name, ctypes.c_size_t(len(name)))
-            self._fonts[font] = describe_font(
-                name.value.decode("latin-1"), calls.font_flags(handle), calls.font_weight(handle)
-            )
-        font_name, style = self._fonts[font]
-        self._advances.setdefault(font_name, Advances(font))
-        calls.char_matrix(self.page, index, self._matrix)
-        a, b, c, d, _, _ = self._matrix
-        nominal = calls.font_size(self.page, index)
-        width = math.hypot(a, b) or 1.0
-        height = abs(a * d - b * c) / width
-        angle = round(math.degrees(math.atan2(b, a)) + 180 * (nominal < 0)) % 360
-        if abs((angle + 45) % 90 - 45) <= ANGLE_TOLERANCE:
-            angle = quarter(angle)
-        if abs(a * c + b * d) > SLANT * width * height:
-            style |= Style.ITALIC
-        mode = calls.render_mode(c_void_p(text_object))
-        if mode in _INVISIBLE_MODES:
-            style = Style.INVISIBLE | (style & Style.ITALIC)
-        elif mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE:
-            style |= Style.BOLD
-        size = abs(nominal) * height
-        if not font_name:  # Type 3 glyphs have a scale of their own, which the matrix leaves out
-            size = self._inked_size(index, size)
-        calls.origin(self.page, index, *self._pointers[:2])
-        x, y = self._doubles[0].value, self._doubles[1].value
-        if self._vertical:
-            angle, x = 270, self.corners(index)[0]
-        baseline = self.crop._replace(rotation=quarter(angle)).point(x, y)[1]
-        return Face(font_name, round(size, 2) or 1.0, style, angle, round(baseline, 2))
-
-    def _inked_size(self, index: int, stated: float) -> float:
-        _, bottom, _, top = self.corners(index)
-        return stated if top - bottom < 3 * stated else top - bottom
-
-    def _is_vertical(self) -> bool:
-        """Whether this is Chinese or Japanese written downwards."""
-        down = across = 0
-        for match in list(_CJK.finditer(self.text, 0, max(0, len(self.text) - 1)))[:200]:
-            (x0, y0, x1, _), (x2, y2, _, _) = map(self.corners, match.span())
-            down += abs(x2 - x0) < (x1 - x0) / 2 < y0 - y2
-            across += abs(y2 - y0) < (x1 - x0) / 2 < x2 - x0
-        return down > across
-
-
-def quarter(angle: int) -> int:
-    """The nearest right angle."""
-    return (angle + 45) // 90 % 4 * 90
-
-
-def _page_text(textpage: Any) -> str:
-    """The page's text, with one character for each of PDFium's indexes."""
-    count = raw.FPDFText_CountChars(textpage)
-    if count <= 0:
-        return ""
-    buffer = (ctypes.c_ushort * (2 * count + 1))()
-    written = raw.FPDFText_GetText(textpage, 0, count, buffer)
-    text = bytes(buffer)[: 2 * max(0, written - 1)].decode("utf-16-le", "replace")
-    if len(text) == count == written - 1:
-        return text
-    page = calls.handle(textpage)
-    codes = [calls.unicode_at(page, index) for index in range(count)]
-    characters = [chr(code) if code < 0x110000 else "\ufffd" for code in codes]
-    for index, code in enumerate(codes):
-        if code == 2 and raw.FPDFText_IsHyphen(textpage, index) == 1:
-            characters[index] = LINE_END_HYPHEN
-        elif 0xD800 <= code < 0xE000:
-            characters[index] = "\ufffd"
-            if index and code >= 0xDC00 and 0xD800 <= codes[index - 1] < 0xDC00:
-                pair = 0x10000 + ((codes[index - 1] - 0xD800) << 10) + code - 0xDC00
-                characters[index - 1 : index + 1] = chr(pair), "\u200b"
-    return "".join(characters)

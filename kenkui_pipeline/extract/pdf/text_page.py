@@ -1,0 +1,227 @@
+"""What PDFium knows about each character of a page: its box, its text object and its face."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import re
+from collections import deque
+from collections.abc import Iterable, Sequence
+from ctypes import byref, c_double, c_float, c_void_p
+from functools import cache
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from kenkui_pipeline.extract.pdf import calls
+from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN
+from kenkui_pipeline.extract.pdf.faces import Face, describe_font
+from kenkui_pipeline.extract.pdf.frame import Frame
+from kenkui_steps.evidence import Style
+
+RAISED_INK = 0.2  # ems above the baseline at which a digit's ink is a superscript's
+SLANT = 0.15  # shear at which an upright font is drawn as an italic
+ANGLE_TOLERANCE = 4  # degrees; the text layer of a skewed scan is still upright
+TRACKING_REACH = 10  # characters
+BOXES_AT_ONCE = 4096
+CJK = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
+
+_EM = c_float(1.0)
+_LETTER_PAIR = re.compile(r"\w(?=\w)")
+_INVISIBLE_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+
+
+class TextPage:
+    def __init__(self, textpage: Any, crop: Frame) -> None:
+        self.page = calls.handle(textpage)
+        self.crop = crop
+        self.text = _page_text(textpage)
+        self._handles: dict[str, c_void_p] = {}  # by font name
+        self._width = c_float()
+        self._rect = calls.Floats4()
+        self._matrix = calls.Floats6()
+        self._doubles = [c_double() for _ in range(4)]
+        self._pointers = [byref(value) for value in self._doubles]
+        self._fonts: dict[int, tuple[str, int]] = {}
+        self._by_object: dict[int, Face] = {}
+        self._by_box: dict[tuple[int, float, float], Face] = {}
+        self._by_matrix: dict[tuple[object, ...], tuple[str, float, int, int]] = {}
+        self._by_value: dict[Face, Face] = {}
+        self._vertical = self._is_vertical()
+
+    def is_real_space(self, index: int) -> bool:
+        """Whether the PDF itself has a space here, rather than PDFium's guess from a gap."""
+        return self.text[index] == " " and calls.is_generated(self.page, index) == 0
+
+    def tracking(self, index: int) -> float:
+        """The usual gap between the letters near this place, in points."""
+        start = max(0, index - TRACKING_REACH)
+        line_start = max(start, self.text.rfind("\n", start, index))
+        gaps = sorted(
+            self.corners(pair.end())[0] - self.corners(pair.start())[2]
+            for pair in _LETTER_PAIR.finditer(self.text, line_start, index + TRACKING_REACH // 2)
+        )
+        return gaps[len(gaps) // 2] if gaps else 0.0
+
+    def edges(self, start: int, end: int, angle: int = 0) -> tuple[float, float]:
+        """Where these characters begin and end, along their own direction."""
+        rect = self._rect
+        if not angle:
+            calls.loose_box(self.page, start, rect)
+            left, right = rect[0], rect[2]
+            calls.loose_box(self.page, end - 1, rect)
+            return min(left, rect[0]) - self.crop.left, max(right, rect[2]) - self.crop.left
+        frame = self.crop._replace(rotation=quarter(angle))
+        calls.loose_box(self.page, start, rect)
+        first = frame.box(rect[0], rect[3], rect[2], rect[1])
+        calls.loose_box(self.page, end - 1, rect)
+        last = frame.box(rect[0], rect[3], rect[2], rect[1])
+        return min(first.x0, last.x0), max(first.x1, last.x1)
+
+    def corners(self, index: int) -> tuple[float, float, float, float]:
+        """One character's box in PDF space: left, bottom, right, top."""
+        calls.loose_box(self.page, index, self._rect)
+        left, top, right, bottom = self._rect
+        return left, bottom, right, top
+
+    def text_object(self, index: int) -> c_void_p:
+        return c_void_p(calls.object_at(self.page, index))
+
+    def sides(self, indexes: list[int]) -> NDArray[np.float64]:
+        """The left and right edge of each of these characters, if it is upright."""
+        boxes, slots = _box_slots()
+        found = []
+        for at in range(0, len(indexes), BOXES_AT_ONCE):
+            some = indexes[at : at + BOXES_AT_ONCE]
+            deque(map(calls.loose_box, repeat(self.page), some, slots), 0)
+            found.append(boxes[: len(some), ::2].astype(float))
+        return np.concatenate(found) - self.crop.left
+
+    def objects(self, indexes: Iterable[int]) -> list[int]:
+        return list(map(calls.object_at, repeat(self.page), indexes))
+
+    def faces(self, indexes: Sequence[int]) -> list[Face]:
+        """Equal faces are one object."""
+        known, read = self._by_object.get, self._face
+        pairs = zip(self.objects(indexes), indexes, strict=True)
+        return [known(text_object) or read(text_object, index) for text_object, index in pairs]
+
+    def count_unmapped(self, start: int, end: int) -> int:
+        """Characters in a font that does not say what it draws, if the first is one."""
+        if calls.is_unmapped(self.page, start) != 1:
+            return 0
+        return sum(calls.is_unmapped(self.page, at) == 1 for at in range(start, end))
+
+    def advance(self, font: str, code: int) -> float:
+        """How wide a character is, in ems; 0 where the font does not say."""
+        known = calls.glyph_width(self._handles[font], code, _EM, byref(self._width))
+        return self._width.value if known else 0.0
+
+    def floats(self, index: int, face: Face) -> bool:
+        """Whether this glyph is a superscript by design."""
+        calls.tight_box(self.page, index, *self._pointers)
+        ink_bottom = self.crop.top - self._doubles[2].value
+        return RAISED_INK * face.size < face.baseline - ink_bottom < face.size
+
+    def _face(self, text_object: int, index: int) -> Face:
+        handle, rect = c_void_p(text_object), self._rect
+        font = calls.font_of(handle)
+        calls.loose_box(self.page, index, rect)
+        key = (font, rect[1], rect[3])
+        face = self._by_box.get(key)
+        if face is None or face.angle:
+            face = self._read_face(handle, font, index)
+            face = self._by_box[key] = self._by_value.setdefault(face, face)
+        if not self._vertical:
+            self._by_object[text_object] = face
+        return face
+
+    def _read_face(self, text_object: c_void_p, font: int, index: int) -> Face:
+        calls.char_matrix(self.page, index, self._matrix)
+        nominal, mode = calls.font_size(self.page, index), calls.render_mode(text_object)
+        key = (font, nominal, mode, *self._matrix[:4])
+        if key not in self._by_matrix:
+            self._by_matrix[key] = self._describe(font, nominal, mode)
+        name, size, style, angle = self._by_matrix[key]
+        if not name:  # Type 3 glyphs have a scale of their own, which the matrix leaves out
+            _, bottom, _, top = self.corners(index)
+            size = size if top - bottom < 3 * size else round(top - bottom, 2)
+        calls.origin(self.page, index, self._pointers[0], self._pointers[1])
+        x, y = self._doubles[0].value, self._doubles[1].value
+        if self._vertical:
+            angle, x = 270, self.corners(index)[0]
+        frame = self.crop._replace(rotation=quarter(angle)) if angle else self.crop
+        return Face(name, size or 1.0, style, angle, round(frame.point(x, y)[1], 2))
+
+    def _describe(self, font: int, nominal: float, mode: int) -> tuple[str, float, int, int]:
+        """All of a face but its baseline, under the matrix that was just read."""
+        if font not in self._fonts:
+            name = ctypes.create_string_buffer(256)
+            handle = c_void_p(font)
+            calls.font_name(handle, name, ctypes.c_size_t(len(name)))
+            self._fonts[font] = describe_font(
+                name.value.decode("latin-1"), calls.font_flags(handle), calls.font_weight(handle)
+            )
+        font_name, style = self._fonts[font]
+        self._handles.setdefault(font_name, c_void_p(font))
+        a, b, c, d, _, _ = self._matrix
+        width = math.hypot(a, b) or 1.0
+        height = abs(a * d - b * c) / width
+        angle = round(math.degrees(math.atan2(b, a)) + 180 * (nominal < 0)) % 360
+        if abs((angle + 45) % 90 - 45) <= ANGLE_TOLERANCE:
+            angle = quarter(angle)
+        if abs(a * c + b * d) > SLANT * width * height:
+            style |= Style.ITALIC
+        if mode in _INVISIBLE_MODES:
+            style = Style.INVISIBLE | (style & Style.ITALIC)
+        elif mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE:
+            style |= Style.BOLD
+        return font_name, round(abs(nominal) * height, 2), style, angle
+
+    def _is_vertical(self) -> bool:
+        """Whether this is Chinese or Japanese written downwards."""
+        down = across = 0
+        for match in list(CJK.finditer(self.text, 0, max(0, len(self.text) - 1)))[:200]:
+            (x0, y0, x1, _), (x2, y2, _, _) = map(self.corners, match.span())
+            down += abs(x2 - x0) < (x1 - x0) / 2 < y0 - y2
+            across += abs(y2 - y0) < (x1 - x0) / 2 < x2 - x0
+        return down > across
+
+
+@cache
+def _box_slots() -> tuple[NDArray[np.float32], list[c_void_p]]:
+    """Room for many boxes, and the address of each: PDFium fills them without a Python loop."""
+    boxes = np.zeros((BOXES_AT_ONCE, 4), np.float32)
+    return boxes, [c_void_p(boxes.ctypes.data + at) for at in range(0, boxes.nbytes, 16)]
+
+
+def quarter(angle: int) -> int:
+    """The nearest right angle."""
+    return (angle + 45) // 90 % 4 * 90
+
+
+def _page_text(textpage: Any) -> str:
+    """The page's text, with one character for each of PDFium's indexes."""
+    count = raw.FPDFText_CountChars(textpage)
+    if count <= 0:
+        return ""
+    buffer = (ctypes.c_ushort * (2 * count + 1))()
+    written = raw.FPDFText_GetText(textpage, 0, count, buffer)
+    text = bytes(buffer)[: 2 * max(0, written - 1)].decode("utf-16-le", "replace")
+    if len(text) == count == written - 1:
+        return text
+    page = calls.handle(textpage)
+    codes = [calls.unicode_at(page, index) for index in range(count)]
+    characters = [chr(code) if code < 0x110000 else "\ufffd" for code in codes]
+    for index, code in enumerate(codes):
+        if code == 2 and raw.FPDFText_IsHyphen(textpage, index) == 1:
+            characters[index] = LINE_END_HYPHEN
+        elif 0xD800 <= code < 0xE000:
+            characters[index] = "\ufffd"
+            if index and code >= 0xDC00 and 0xD800 <= codes[index - 1] < 0xDC00:
+                pair = 0x10000 + ((codes[index - 1] - 0xD800) << 10) + code - 0xDC00
+                characters[index - 1 : index + 1] = chr(pair), "\u200b"
+    return "".join(characters)
