@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from kenkui_pipeline.corrections import CorrectionsError
-from kenkui_pipeline.errors import SourceChangedError, UnreadableBookError
+from kenkui_pipeline.errors import CorrectionsError, SourceChangedError, UnreadableBookError
 from kenkui_pipeline.export.folders import check_writable
 from kenkui_pipeline.export.formats import ExportOptions, export_book
 from kenkui_pipeline.export.stems import shared_stems

@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from kenkui_pipeline.errors import CorrectionsError
 from kenkui_pipeline.options import LAST_PAGE, parse_pages
 from kenkui_steps.corrections.entries import FACTS, Correction, Corrections
 from kenkui_steps.corrections.origins import significant
@@ -46,10 +47,6 @@ _COMPANIONS = {
     "heading": ("text",),
 }
 _OCCURRENCE = re.compile(r"([1-9][0-9]*)(?: of ([1-9][0-9]*))?")
-
-
-class CorrectionsError(UsageError):
-    code = "invalid_corrections"
 
 
 def corrections_path(source: Path) -> Path:

@@ -42,6 +42,10 @@ class SelectionError(UsageError):
     code = "invalid_selection"
 
 
+class CorrectionsError(UsageError):
+    code = "invalid_corrections"
+
+
 class FileError(KenkuiError, OSError):
     """A file is missing, or the system will not read or write it."""
 

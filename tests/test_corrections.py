@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kenkui_pipeline.corrections import CorrectionsError, corrections_path, parse_corrections
+from kenkui_pipeline.corrections import corrections_path, parse_corrections
+from kenkui_pipeline.errors import CorrectionsError
 from kenkui_pipeline.source import Source
 from kenkui_pipeline.stages import BookRun
 from kenkui_pipeline.store.entries import Store

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -197,7 +198,9 @@ class Book:
             if gated and not force:
                 chosen.check_ready()
             control.report("export", 0, 1, name)
-            return export_to(chosen, name, target, options)
+            run = copy.copy(chosen.run)  # the review page draws pages, which can be cancelled
+            run.control = control
+            return export_to(replace(chosen, run=run), name, target, options)
 
     def save_recipe(self, path: StrPath) -> Path:
         """Write the steps and their settings as a recipe file."""

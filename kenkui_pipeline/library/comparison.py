@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kenkui_pipeline.batch import BOOK_FAULTS
-from kenkui_pipeline.corrections import CorrectionsError
-from kenkui_pipeline.errors import StoreError, UnreadableBookError
+from kenkui_pipeline.errors import CorrectionsError, StoreError, UnreadableBookError
 from kenkui_pipeline.library.library import Library
 from kenkui_pipeline.library.selection import Chosen, choose_books, for_each
 from kenkui_pipeline.library.settings import from_plain

@@ -13,6 +13,7 @@ from PIL import Image
 
 from kenkui_pipeline import book
 from kenkui_pipeline.corrections import corrections_path
+from kenkui_pipeline.errors import CancelledError
 from kenkui_pipeline.export.review import previews
 from kenkui_pipeline.export.review.saved import saved_entries
 from kenkui_pipeline.inside import previews as drawing
@@ -146,6 +147,14 @@ def test_a_correction_draws_nothing_again_and_jobs_change_no_byte(sample, tmp_pa
     corrections_path(sample).write_text('title = "Counted Twice"\n')
     review = Review(book(sample, home=tmp_path / "1").write(one))
     assert (review.data["title"], len(review.images)) == ("Counted Twice", 10)
+
+
+def test_drawing_can_be_cancelled_and_then_writes_nothing(tmp_path):
+    events, target = [], tmp_path / "book.review.html"
+    prepared = book(SAMPLE, jobs=1).prepare()
+    with pytest.raises(CancelledError):
+        prepared.write(target, on_event=events.append, cancel=lambda: len(events) > 2)
+    assert (events[-1], target.exists()) == (("export", 2, 10, "review"), False)
 
 
 @pytest.mark.parametrize("look", ["print", "picture", "scan"])
