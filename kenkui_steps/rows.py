@@ -111,7 +111,7 @@ def _by_width(rows: list[Row], area: Margins, body: Body) -> list[Column]:
     columns = []
     for _, group in groups:
         widest = max(row.width for row in group)
-        margins = margins_of([r.line for r in group if r.width > 0.7 * widest], body)
+        margins = margins_of([r.line for r in group if r.width >= 0.7 * widest], body)
         left = min([margins.left, *(r.x0 for r in group if len(r.blocks) > 1)])
         columns.append(
             Column(group, Margins(left, max(margins.right, min(left + body.measure, area.right))))
