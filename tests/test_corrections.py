@@ -113,7 +113,7 @@ def test_corrections_survive_another_recipe(ferry, recipe):
 
 def test_a_kept_footnote_follows_its_paragraph_whole(ferry):
     text = Corrected(ferry, entry("keep", page=3, text="A goose", through="column.")).text
-    assert f"counted at all.\n\n1{GOOSE} neither column.\n\n“But" in text
+    assert f"counted at all.\n\n{GOOSE} neither column.\n\n“But" in text
 
 
 def test_a_kept_page_leaves_its_number_out(ferry, plain):

@@ -69,7 +69,9 @@ class Recording:
             raise SpeechError(f"The voice failed: {error!r}") from error
         tables = {PACKETS: pa.table({PACKETS: pa.array(packets, pa.binary())})}
         facts = {PACKETS: len(packets), "seconds": round(time.perf_counter() - started, 4)}
-        return self._store.publish(self._book, STAGE, self._key(portion), tables, facts)
+        place = self._book, STAGE, self._key(portion)
+        published = self._store.publish(*place, tables, facts)
+        return self._store.find(*place) or published  # which would hold the sound in memory
 
     def _sounds(self, portion: Portion) -> Iterator[Samples]:
         speak = self._voice.start()

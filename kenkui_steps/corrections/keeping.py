@@ -9,8 +9,8 @@ from kenkui_steps.corrections.draft import Draft
 from kenkui_steps.corrections.entries import Correction
 from kenkui_steps.corrections.origins import NOWHERE, significant
 from kenkui_steps.document import Action, Block, Edit, Kind, block_of
-from kenkui_steps.evidence import Line
-from kenkui_steps.splicing import join
+from kenkui_steps.evidence import Line, Style
+from kenkui_steps.splicing import join, splice
 
 REASON = "kept"
 _FURNITURE = "remove_furniture"
@@ -35,6 +35,13 @@ def keep(draft: Draft, correction: Correction) -> None:
             _restore_within(draft, line, passage)
 
 
+def label_length(line: Line) -> int:
+    """Of the raised label that starts a note. It comes back only if a correction names it."""
+    raised = len(line.runs) > 1 and line.runs[0].style & Style.RAISED
+    rest = line.text[line.runs[0].end :].lstrip() if raised else ""
+    return len(line.text) - len(rest) if rest else 0
+
+
 def _passage(draft: Draft, correction: Correction) -> Passage:
     return Passage(*sorted(find_passage(draft, correction)))
 
@@ -55,7 +62,7 @@ def _restore(draft: Draft, lines: list[Line], loose: bool) -> None:
     for at in reversed(range(len(draft.blocks))):
         if not draft.blocks[at].text and draft.blocks[at].line.id in ids:
             draft.remove(at)  # the scene break that an ornament had become
-    blocks = [block_of(line) for line in lines]
+    blocks = [splice(block_of(line), 0, label_length(line)) for line in lines]
     paragraph = join(blocks)
     draft.edits.append(Edit.at(paragraph, draft.step, Action.REPAIR, REASON, "", paragraph.text))
     if draft.document.evidence.metadata.format != "pdf":  # its lines are whole paragraphs

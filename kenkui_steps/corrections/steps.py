@@ -48,7 +48,7 @@ def _if_any(correcting: Step, corrections: Corrections) -> list[Step]:
     return [dataclasses.replace(correcting, settings=corrections)] if wanted else []
 
 
-@step(version=1, settings=Corrections())
+@step(version=2, settings=Corrections())
 def correct_lines(document: Document, corrections: Corrections) -> Document:
     """Brings back the lines that your corrections keep."""
     draft = Draft(document, "correct_lines")
@@ -59,7 +59,7 @@ def correct_lines(document: Document, corrections: Corrections) -> Document:
     return dataclasses.replace(document, language=language).with_blocks(draft.blocks, draft.edits)
 
 
-@step(version=1, settings=Corrections())
+@step(version=2, settings=Corrections())
 def correct_text(document: Document, corrections: Corrections) -> Document:
     """Applies your corrections to words, paragraphs and chapters."""
     draft = Draft(document, "correct_text")

@@ -3,6 +3,7 @@ import threading
 
 import numpy as np
 import psutil
+import pyarrow
 import pytest
 from PIL import Image
 
@@ -100,6 +101,14 @@ def test_a_change_redoes_its_chapter_and_another_voice_redoes_all(tides, out):
     assert same.heard == ["Low Water"]
     tides.voice(other).write(out)
     assert tuple(other.heard) == tides.script()
+
+
+def test_finished_chapters_are_not_held_in_memory(tmp_path, out):
+    chapters = (f"<h1>Tide {n}</h1><p>It rose {n} feet.</p>" for n in range(20))
+    held = []
+    voice = RecordingVoice(before=lambda _: held.append(pyarrow.total_allocated_bytes()))
+    book(bound(tmp_path / "tides.epub", *chapters), jobs=1).voice(voice).write(out)
+    assert held[-1] <= held[0]
 
 
 def test_damaged_speech_is_made_again(tides, out, home):

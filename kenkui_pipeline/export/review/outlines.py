@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from kenkui_steps.corrections.keeping import label_length
 from kenkui_steps.corrections.origins import HYPHENS, significant
 from kenkui_steps.document import Action, Edit
 from kenkui_steps.evidence import Box, Line, Page, Style
@@ -73,12 +74,10 @@ class PrintedPage:
             if start < place[1] and place[0] < start + len(line.text)
         ]
 
-    def with_label_apart(self, words: str, at: int) -> str:
-        """In plain text a note's raised label would run into its first word."""
-        run = next((line.runs[0] for start, line in self._lines if start == at and line.runs), None)
-        if run and run.style & Style.RAISED and words[run.end : run.end + 1].strip():
-            return f"{words[: run.end]} {words[run.end :]}"
-        return words
+    def label_at(self, place: Range) -> int:
+        """The length of a note's label at the start of this range, if the note is in it too."""
+        length = next((label_length(line) for start, line in self._lines if start == place[0]), 0)
+        return length if place[0] + length < place[1] else 0
 
     def _places(self, words: str, lines: list[tuple[int, Line]]) -> Iterator[Range]:
         bare, offsets = self._bare
@@ -118,7 +117,8 @@ def _outline(edit: Edit, pages: dict[int, PrintedPage]) -> Outline:
         boxes = [Box.around(boxes)]
     before, after = edit.before, edit.after if edit.after != edit.before else ""
     if place and edit.kind == Action.OMIT:
-        before = _LEADERS.sub(" … ", pages[page].with_label_apart(before, place[0]))
+        label = pages[page].label_at(place)  # it would run into the first word, if kept or shown
+        before, place = _LEADERS.sub(" … ", before[label:]), (place[0] + label, place[1])
     return Outline(
         edit.step, edit.kind, edit.reason, page or edit.page, boxes, before, after, place
     )

@@ -89,7 +89,7 @@ def test_a_page_shows_its_picture_its_outlines_and_its_narration(user, sample):
     page = user.open(sample, 7)
     assert page.get_by_role("img", name="Page 7 as printed").evaluate("i => i.naturalWidth") > 800
     expect(page.locator("#narration")).to_contain_text("paid in halfpence, until he came")
-    note = page.get_by_role("button", name="Left out, footnote: 2 The fare was")
+    note = page.get_by_role("button", name="Left out, footnote: The fare was")
     head = page.get_by_role("button", name="Left out, running head: One Short")
     colours = [each.evaluate("e => getComputedStyle(e).borderColor") for each in (note, head)]
     assert colours[0] != colours[1]
@@ -141,7 +141,7 @@ def test_a_book_is_read_and_corrected_by_keyboard_alone(user, sample):
     expect(page.locator(":focus")).to_have_accessible_name(re.compile("paragraph: Visitors"))
     text = user.save()
     assert "extraordinarily droll. The river" in text
-    assert "A goose did so in the year of the great flood, but it had not paid" in text
+    assert "\n\nA goose did so in the year of the great flood, but it had not paid" in text
 
 
 def test_every_control_has_a_name_for_a_screen_reader(user, sample):

@@ -68,7 +68,7 @@ def test_each_outline_lies_on_its_printed_words(ferry):
 def test_the_lines_of_a_note_share_an_outline_and_head_the_longest_removals(ferry):
     notes = ferry.outlines("footnote")
     assert [(note["page"], len(note["boxes"])) for note in notes] == [(3, 1), (7, 1)]
-    assert notes[0]["before"].startswith("1 A goose did so")
+    assert notes[0]["before"].startswith("A goose did so")
     first, *rest = ferry.data["removals"]
     assert (first["title"], first["page"]) == ("Footnote: 22 words", 3)
     assert [look["excerpt"] for look in rest].count("The Ferry Ledger") == 1
