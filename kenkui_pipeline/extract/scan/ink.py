@@ -19,6 +19,7 @@ MIN_FAINT_CONTRAST = 18  # for a page that has nothing darker: faded print, or a
 SHOW_THROUGH = 0.2  # the palest share of the range from paper to ink is made white
 HAIRLINE_GAMMA = 1.6  # a coarse scan has hairlines, dots and hyphens in mid-grey: they are darkened
 INK = 150  # grey level, once the paper is white and the ink black
+BLACK, MAX_GREY_SHARE = 40, 0.1  # a scan in black and white has next to nothing between them
 MIN_LETTER_PIXELS = 5
 MAX_LETTER_SHARE = 1 / 12  # of the page's longer side
 # In typical letter heights, which in lower-case text is about the height of an x.
@@ -95,6 +96,12 @@ def whitened(grey: Pixels, *, faint: bool = False) -> Pixels:
     white -= SHOW_THROUGH * (white - black)
     levels = 255 * np.clip((np.arange(256) - black) / (white - black), 0, 1) ** HAIRLINE_GAMMA
     return cv2.LUT(flat, levels.astype(np.uint8))
+
+
+def is_bilevel(grey: Pixels) -> bool:
+    sample = grey[::3, ::3]
+    black, greys = np.sum(sample < BLACK), np.sum((sample >= BLACK) & (sample < 255 - BLACK))
+    return bool(greys < MAX_GREY_SHARE * black)
 
 
 def _is_negative(grey: Pixels) -> bool:

@@ -81,11 +81,12 @@ def prepare(
         goal = LETTER_RANGE[1] if enlarge else LETTER_GOAL
         zoom = min(goal / letter, (MAX_WORKING_PIXELS / image.size) ** 0.5)
     image, fold = _levelled(image, marks.letters(letter), letter, zoom)
-    sheet = _sorted_out(image.copy(), scale * zoom, found, letter * zoom, fold)
+    soft = not ink.is_bilevel(rendering.pixels)
+    sheet = _sorted_out(image.copy(), scale * zoom, found, letter * zoom, fold, soft)
     if turn is None and straighten.is_upside_down(sheet.rows):
         flipped = np.ascontiguousarray(image[::-1, ::-1])
         fold = flipped.shape[1] - fold if fold else None
-        return _sorted_out(flipped, sheet.scale, found + 180, sheet.letter, fold)
+        return _sorted_out(flipped, sheet.scale, found + 180, sheet.letter, fold, soft)
     return sheet
 
 
@@ -120,8 +121,13 @@ def _measured(image: Pixels) -> tuple[Marks, float]:
     return marks, ink.letter_height(marks, image.shape, SMALL_LETTER_SHARE * side)
 
 
-def _sorted_out(image: Pixels, scale: float, turn: int, letter: float, fold: int | None) -> Sheet:
-    """Notes the rules and pictures, and wipes them off the image along with the dust."""
+def _sorted_out(
+    image: Pixels, scale: float, turn: int, letter: float, fold: int | None, soft: bool
+) -> Sheet:
+    """Notes the rules and pictures, and wipes them off the image along with the dust.
+
+    In a `soft`, grey scan a speck beside a letter may be the core of a dot or of a hairline.
+    """
     marks, labels = ink.find_marks(image)
     width, height = marks.width, marks.height
     longest = np.maximum(width, height)
@@ -134,8 +140,8 @@ def _sorted_out(image: Pixels, scale: float, turn: int, letter: float, fold: int
     pictures = _pictures(marks.where(huge), image, letter)
     wiped = ruled | huge | (edge & (longest > ink.LARGEST_LETTER * letter))
     dust = longest <= DUST * letter
-    if wiped.any() or dust.any():
-        _wipe(image, labels, wiped | (dust & ~_beside(marks, labels, ~wiped & ~dust, letter)))
+    loose = dust & ~_beside(marks, labels, ~wiped & ~dust, letter) if soft else dust
+    _wipe(image, labels, wiped | loose)
     drawings = _figures(marks.where(huge & ~edge), image, letter)
     marks = marks.where(~wiped & ~dust)
     rows = ink.rows_of_letters(marks.letters(letter), image.shape)
@@ -146,7 +152,6 @@ def _sorted_out(image: Pixels, scale: float, turn: int, letter: float, fold: int
 
 
 def _beside(marks: Marks, labels: Pixels, kept: Pixels, letter: float) -> Pixels:
-    """Which marks lie next to a kept one: a speck there may be a dot, or part of a worn letter."""
     reach = np.ones((round(2 * DOT_REACH * letter) | 1,) * 2, np.uint8)
     near = cv2.dilate(np.concatenate([[False], kept])[labels].view(np.uint8), reach)
     return np.asarray(near[marks.y.astype(int), marks.x.astype(int)] > 0)

@@ -35,6 +35,7 @@ MAX_SECOND_LOOKS = 3  # in a line; more take longer than reading all of it again
 MARKERS = frozenset("0123456789*†‡§")
 MIN_MARKER_CONFIDENCE = 0.6
 SURE_OF_ACCENT = 0.9
+DASH_SPAN = 1.02  # heights of a strip, between the middles of the letters on its two sides
 
 
 def load(language: str, home: Path) -> RapidEngine:
@@ -139,8 +140,9 @@ def _decoded(odds: Pixels) -> Iterator[tuple[int, float, float]]:
     for index, run in groupby(steps.tolist(), best.__getitem__):
         if index:
             own = list(run)
-            near = slice(max(0, own[0] - 1), own[-1] + 2)
-            confidence = min(odds[near, index].sum(), clear[near].min())
+            confidence = odds[max(0, own[0] - 1) : own[-1] + 2, index].sum()
+            if index != len(odds[0]) - 1:  # a letter answers for one that is missed beside it
+                confidence = min(confidence, clear[max(0, own[0] - 2) : own[-1] + 3].min())
             yield int(index), (own[0] + own[-1] + 1) / 2, float(confidence)
 
 
@@ -161,5 +163,10 @@ def _placed(word: list[Glyph], strip: Strip) -> Word:
     height = strip.pixels.shape[0]
     x0, x1 = word[0].x - height / 6, word[-1].x + height / 6
     top = strip.top_at((x0 + x1) / 2)
-    text = "".join(glyph.text for glyph in word)
+    letters = [glyph.text for glyph in word]
+    for at in range(1, len(word) - 1):
+        # A dash may touch its neighbours, and then its own ink does not show how long it is.
+        if letters[at] in "-–" and word[at + 1].x - word[at - 1].x > DASH_SPAN * height:
+            letters[at] = "—"
+    text = "".join(letters)
     return Word(text, strip.x0 + x0, top, strip.x0 + x1, top + height, _confidence(word))
