@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import groupby
 from typing import NamedTuple
 
 from kenkui_steps.evidence import PICTURE_DESCRIPTION, Box, Evidence, Line, Page, Style
@@ -177,9 +178,10 @@ class Document:
     def lines_by_page(self) -> dict[int, list[Block]]:
         """The running text that is not yet in paragraphs, by page."""
         pages: dict[int, list[Block]] = {}
-        for block in self.blocks:
-            if block.kind == Kind.LINE and not block.aside:
-                pages.setdefault(block.lines[0].page, []).append(block)
+        line = Kind.LINE
+        loose = [block for block in self.blocks if block.kind == line and not block.aside]
+        for page, blocks in groupby(loose, lambda block: block.lines[0].page):
+            pages.setdefault(page, []).extend(blocks)
         return pages
 
 
@@ -190,12 +192,13 @@ _MARKED = Style.ITALIC | Style.BOLD | Style.RAISED
 def block_of(line: Line) -> Block:
     if line.label == PICTURE_DESCRIPTION:
         return Block(line.text, (line,), Kind.CAPTION, aside=line.id, aside_kind=Kind.CAPTION)
+    if len(line.runs) == 1 and not line.runs[0].style & _MARKED:
+        return Block(line.text, (line,))
     spans: list[Span] = []
-    if any(run.style & _MARKED for run in line.runs):
-        for bit, mark in _MARKS:
-            continues = False
-            for run in line.runs:
-                if run.style & bit:
-                    spans.append(Span(spans.pop().start if continues else run.start, run.end, mark))
-                continues = bool(run.style & bit)
+    for bit, mark in _MARKS:
+        continues = False
+        for run in line.runs:
+            if run.style & bit:
+                spans.append(Span(spans.pop().start if continues else run.start, run.end, mark))
+            continues = bool(run.style & bit)
     return Block(line.text, (line,), Kind.LINE, tuple(sorted(spans)))

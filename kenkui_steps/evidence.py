@@ -119,6 +119,9 @@ class Route(StrEnum):
     NONE = "none"
 
 
+_RECOGNISED = frozenset((Route.OCR_LAYER, Route.OCR, Route.VISION))
+
+
 class Page(NamedTuple):
     number: int
     width: float
@@ -139,7 +142,7 @@ class Page(NamedTuple):
     @property
     def scanned(self) -> bool:
         """Whether its text was recognised from an image, so that sizes and edges are noisy."""
-        return self.route in (Route.OCR_LAYER, Route.OCR, Route.VISION)
+        return self.route in _RECOGNISED
 
 
 class OutlineEntry(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from itertools import repeat
 
 from kenkui_steps.language import SUPPORTED, primary
 
@@ -13,7 +14,10 @@ def _frequencies(language: str) -> dict[str, float]:
         return {}
     import wordfreq  # slow to load, and a book without broken words never needs it
 
-    return wordfreq.get_frequency_dict(language, "large")
+    frequencies: dict[str, float] = {}
+    for centibels, words in enumerate(wordfreq.get_frequency_list(language, "large")):
+        frequencies.update(zip(words, repeat(wordfreq.cB_to_freq(-centibels))))
+    return frequencies
 
 
 def has_lexicon(language: str) -> bool:

@@ -40,6 +40,11 @@ class Row:
     def ids(self) -> list[int]:
         return [block.lines[0].id for block in self.blocks]
 
+    @property
+    def id(self) -> int:
+        """Of its first line."""
+        return self.blocks[0].lines[0].id
+
     def is_prose(self, body: Body) -> bool:
         """A full line of words in the body's size."""
         return (

@@ -65,8 +65,7 @@ def step_block_table(blocks: Sequence[Block], before: Sequence[Block]) -> pa.Tab
     blank = (None,) * len(Block._fields)
     rows: list[list[Any]] = []
     following = -1
-    for block in blocks:
-        place = places.get(id(block))
+    for block, place in zip(blocks, map(places.get, map(id, blocks)), strict=True):
         if place == following:
             rows[-1][1] += 1
         elif place is None:

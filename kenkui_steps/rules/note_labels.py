@@ -32,7 +32,7 @@ class Note:
 
     @property
     def id(self) -> int:
-        return self.rows[0].ids[0]
+        return self.rows[0].id
 
     @property
     def page(self) -> int:

@@ -18,6 +18,7 @@ _UNRAISED = re.compile(
     r"|(?<=[\d])[*∗†‡](?=\W|$)|(?:^|(?<=\S) ?)\[(?:\d{1,3}|[A-Z*])\]"
     r"|(?<=[^\W\d]|[.,;:”’]) ?\(\d{1,2}\)"
 )
+_SIGN = re.compile(rf"[0-9\[{SYMBOLS}]")
 # OCR loses the raising, and leaves the figure after the word or its stop.
 _FLATTENED = re.compile(r"(?:(?<=[^\W\d]{2})|(?<=[^\W\d][.,;:!?”’\"']) ?)\d{1,2}(?=[\s.,;:]|$)")
 # A font without raised figures leaves the marker on the line, between two sentences.
@@ -55,6 +56,8 @@ def raised_markers(block: Block) -> Iterator[Marker]:
 
 def unraised_markers(block: Block, names: Collection[str], scanned: bool) -> Iterator[Marker]:
     """Marks on the line that are markers only because a note has their name."""
+    if not _SIGN.search(block.text):
+        return
     for pattern in (_UNRAISED, _FLATTENED if scanned else _AFTER_STOP):
         for match in pattern.finditer(block.text):
             if (name := label_name(match[0])) in names:

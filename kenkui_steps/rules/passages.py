@@ -48,7 +48,7 @@ def _passages(lines: list[list[int]], settings: Sequence[Setting]) -> list[Passa
             groups[-1].append(line)
         else:
             groups.append([line])
-    passages = []
+    passages: list[Passage] = []
     for verse, alike in groupby(groups, lambda g: len(g) > 1 and _is_verse(g, settings)):
         if verse:
             passages += (Passage(Kind.VERSE, group) for group in alike)

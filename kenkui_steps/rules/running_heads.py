@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from kenkui_steps.document import Block, Document
-from kenkui_steps.evidence import Page
+from kenkui_steps.evidence import Line, Page
 from kenkui_steps.profile import Body
 from kenkui_steps.rows import GAP, Row, from_the_top
 from kenkui_steps.rules.folios import Folio, find_folios, is_bare_number
 from kenkui_steps.wording import CHAPTER_LABEL, letters
 
 EDGE_ROWS = 4  # a head of two lines, under a stamp or slug
+EDGE_BASELINES = 2 * EDGE_ROWS  # the parts of a row may be a little out of line
 EDGE_SHARE = 0.3  # of the page's height, from either edge
 BEYOND = 0.6  # leadings past the usual first or last baseline
 SAME_PLACE, SAME_PLACE_SCANNED = 0.3, 1.6  # leadings
@@ -52,9 +53,9 @@ class _Edge:
         return abs(self.place - other.place) <= reach and sizes < (0.35 if scanned else 0.08)
 
 
-def find_running_heads(document: Document, pages: dict[int, list[Block]]) -> dict[int, str]:
+def find_running_heads(document: Document, pages: dict[int, list[Line]]) -> dict[int, str]:
     """A reason for each line of furniture. `pages` must hold all the evidence's upright lines."""
-    edges = [edge for number, blocks in pages.items() for edge in _edges(document, number, blocks)]
+    edges = [edge for number, lines in pages.items() for edge in _edges(document, number, lines)]
     by_page: defaultdict[int, list[Row]] = defaultdict(list)
     for edge in edges:
         if not edge.packed or edge.depth == 0:
@@ -84,9 +85,13 @@ def find_running_heads(document: Document, pages: dict[int, list[Block]]) -> dic
     return reasons
 
 
-def _edges(document: Document, number: int, blocks: list[Block]) -> list[_Edge]:
+def _edges(document: Document, number: int, lines: list[Line]) -> list[_Edge]:
     page, body = document.page(number), document.profile.body(number)
-    rows = from_the_top(blocks)
+    baselines = sorted({line.baseline for line in lines})
+    if len(baselines) > 2 * EDGE_BASELINES:
+        first, last = baselines[EDGE_BASELINES], baselines[-EDGE_BASELINES - 1]
+        lines = [line for line in lines if not first <= line.baseline <= last]
+    rows = from_the_top([Block(line.text, (line,)) for line in lines])
     edges = []
     for top, ordered in ((True, rows), (False, rows[::-1])):
         for depth, row in enumerate(ordered[:EDGE_ROWS]):

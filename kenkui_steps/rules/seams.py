@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from kenkui_steps.evidence import Line, Page, Style
@@ -45,9 +45,17 @@ class Setting:
     leading: float = 0.0  # usual for its type
     right: float = 0.0  # the margin of the passage that it is in
 
-    @property
-    def inset(self) -> float:
-        return self.x0 - self.margins.left
+    inset: float = field(init=False)
+    display: bool = field(init=False)  # set as headings are
+
+    def __post_init__(self) -> None:
+        line, body = self.line, self.body
+        self.inset = self.x0 - self.margins.left
+        bold = line.style & Style.BOLD & ~body.style and all(
+            r.style & Style.BOLD for r in line.runs
+        )
+        capitals = self.text.isupper() and self.centred
+        self.display = bool(body.is_larger(line.size) or (bold and line.runs) or capitals)
 
     @property
     def centred(self) -> bool:
@@ -66,15 +74,10 @@ class Setting:
         indent = self.body.indent
         return bool(indent) and abs(self.inset - indent) < SAME_EDGE * self.body.size
 
-    @property
-    def display(self) -> bool:
-        """Set as headings are."""
-        line, body = self.line, self.body
-        bold = bool(line.runs) and all(run.style & Style.BOLD & ~body.style for run in line.runs)
-        return body.is_larger(line.size) or bold or (self.text.isupper() and self.centred)
-
 
 def same_type(a: Setting, b: Setting) -> bool:
+    if a.line.size == b.line.size and a.body is b.body:
+        return True
     sizes = (a.line.size / a.body.size, b.line.size / b.body.size)
     tolerance = max(a.body.tolerance, b.body.tolerance) * (1.5 if a.page.scanned else 1)
     return abs(sizes[0] - sizes[1]) <= tolerance * max(sizes)
@@ -108,7 +111,7 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
     short = ends_short(a, b)
     if b.text[0] in BULLETS:
         return Seam.PARAGRAPH
-    if _is_signed(before, a, b, after):
+    if max(a.inset, b.inset) > MAX_HANG * em and _is_signed(before, a, b, after):
         return Seam.PARAGRAPH
     if not same_type(a, b):
         # Small capitals and formulas can outnumber the other letters of a line.

@@ -27,7 +27,7 @@ def settings_of(
     for page_number, group in groupby(blocks, lambda block: block.lines[0].page):
         page, body = document.page(page_number), document.profile.body(page_number)
         rows = rows_of(group)
-        caps = [initials[row.ids[0]] for row in rows if row.ids[0] in initials] if initials else []
+        caps = [initials[row.id] for row in rows if row.id in initials] if initials else []
         obstacles = [
             *(b for b in (*page.images, *page.drawings) if b.width < 0.8 * body.measure),
             *(Box(cap.x0, cap.top, cap.x1, cap.baseline + body.size / 2) for cap in caps),
@@ -128,17 +128,20 @@ def _find_leadings(settings: list[Setting]) -> None:
     """Each size of type has its own leading, and a page's can differ from the book's."""
     steps: defaultdict[float, list[float]] = defaultdict(list)
     local: defaultdict[tuple[int, float], list[float]] = defaultdict(list)
-    for a, b in pairwise(settings):
+    sizes = list(map(_size, settings))
+    for (a, b), size in zip(pairwise(settings), sizes[1:], strict=True):
         step = b.line.baseline - a.line.baseline
         if a.column == b.column and b.text[0].islower() and 0.7 < step / b.line.size < 3:
-            steps[_size(b)].append(step)
-            local[b.column, _size(b)].append(step)
+            steps[size].append(step)
+            local[b.column, size].append(step)
     usual = {size: commonest(seen, 0.3)[0] for size, seen in steps.items() if len(seen) > 1}
     here = {key: sorted(seen)[len(seen) // 2] for key, seen in local.items() if len(seen) > 3}
-    for setting in settings:
-        size, body = _size(setting), setting.body
-        scaled = body.leading * setting.line.size / body.size
-        setting.leading = here.get((setting.column, size)) or usual.get(size) or scaled
+    for setting, size in zip(settings, sizes, strict=True):
+        setting.leading = (
+            here.get((setting.column, size))
+            or usual.get(size)
+            or setting.body.leading * setting.line.size / setting.body.size
+        )
 
 
 def _size(setting: Setting) -> float:

@@ -81,7 +81,7 @@ def _paragraphs(
     measured = settings_of(document, singles, begun)
     settings = [setting for _, setting in measured]
     held = [[owners[each] for each in row.ids if each in owners] for row, _ in measured]
-    glued = {at for at, (row, _) in enumerate(measured) if row.ids[0] not in owners}
+    glued = {at for at, (row, _) in enumerate(measured) if row.id not in owners}
     built = []
     for kind, lines in find_passages(settings, glued):
         parts: list[Block] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from kenkui_steps.document import Block, Document
+from kenkui_steps.document import Document, Kind
 from kenkui_steps.evidence import Line, Style
 from kenkui_steps.rules.running_heads import find_running_heads
 from kenkui_steps.step import step
@@ -21,16 +21,14 @@ def remove_furniture(document: Document) -> Document:
     # Judged on the evidence, so that a second run does not take the next line for the head.
     reasons = _hidden(document) | _stamps(document)
     pages = {
-        page.number: [
-            Block(line.text, (line,))
-            for line in page.lines
-            if not line.angle and not (reasons and line.id in reasons)
-        ]
+        page.number: [n for n in page.lines if not n.angle and not (reasons and n.id in reasons)]
         for page in document.evidence.pages
     }
     reasons |= find_running_heads(document, pages)
-    loose = {block.line.id for blocks in document.lines_by_page().values() for block in blocks}
-    return document.omitting("remove_furniture", {n: r for n, r in reasons.items() if n in loose})
+    for block in document.blocks:
+        if block.kind != Kind.LINE or block.aside:  # it is more than that line by now
+            reasons.pop(block.line.id, None)
+    return document.omitting("remove_furniture", reasons)
 
 
 def _hidden(document: Document) -> dict[int, str]:

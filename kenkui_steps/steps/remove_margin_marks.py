@@ -42,15 +42,17 @@ def remove_margin_marks(document: Document) -> Document:
             issues.append(
                 Issue(STEP, "long_side_notes", Severity.WARNING, message, number, notes[:120])
             )
-        rows = from_the_top(b for b in blocks if not outside or b.line not in outside)
+        rows = from_the_top([b for b in blocks if b.line not in outside] if outside else blocks)
         for row in rows:
+            if len(row.blocks) == 1 and row.text.count(" ") > 3 and row.text[:2].isalpha():
+                continue
             if _is_ornament(row, margins):
                 ornaments |= {each: not at for at, each in enumerate(row.ids)}
             elif _is_speck(row, page):
                 reasons |= dict.fromkeys(row.ids, "speck")
             elif len(row.blocks) > 1:
                 numbers += _verse_numbers(row, body)
-            if body.measure < 0.6 * margins.width and row.ids[0] not in ornaments:
+            if body.measure < 0.6 * margins.width and row.id not in ornaments:
                 ornaments |= _column_ornaments(row, margins, body)
         if _ends_with_signature(rows, page, body, margins):
             reasons |= dict.fromkeys(rows[-1].ids, "signature mark")
@@ -148,7 +150,7 @@ def _is_ornament(row: Row, margins: Margins) -> bool:
 
 def _column_ornaments(row: Row, margins: Margins, body: Body) -> dict[int, bool]:
     """On a page in two columns, an ornament is centred in its own, with text beside it."""
-    found = {}
+    found: dict[int, bool] = {}
     for left in (margins.left, margins.right - body.measure):
         column = Margins(left, left + body.measure)
         blocks = [block for block in row.blocks if column.left < block.line.centre < column.right]

@@ -40,7 +40,7 @@ def remove_notes(document: Document, settings: NoteSettings) -> Document:
     rows = [row for columns in pages.values() for column in columns for row in column.rows]
     notes = _find_notes(document, pages, rows)
     noted = {each: note for note in notes for row in note.rows for each in row.ids}
-    running = [block for row in rows if row.ids[0] not in noted for block in row.blocks]
+    running = [block for row in rows if row.id not in noted for block in row.blocks]
     markers = {} if settings.notes == "keep" else _markers(document, running, notes)
     anchor = _ANCHORS.get(settings.notes)
 

@@ -31,3 +31,8 @@ class Frame(NamedTuple):
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
         (x0, y0), (x1, y1) = self.point(left, bottom), self.point(right, top)
         return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+
+
+def hundredths(points: float) -> float:
+    """Rounded, several times faster than `round` does it."""
+    return (points * 100 + 0.5) // 1 / 100

@@ -6,6 +6,7 @@ from collections import Counter
 
 from kenkui_pipeline.extract.pdf.characters import plain
 from kenkui_pipeline.extract.pdf.faces import Face
+from kenkui_pipeline.extract.pdf.frame import hundredths
 from kenkui_pipeline.extract.pdf.rows import Row
 from kenkui_pipeline.extract.pdf.spacing import Glyphs, spaces_before
 from kenkui_steps.evidence import Line, Run, Style
@@ -51,8 +52,8 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
                 Run(
                     start,
                     len(text),
-                    round(x0, 2),
-                    round(edges[-1], 2),
+                    hundredths(x0),
+                    hundredths(edges[-1]),
                     face.size,
                     face.font,
                     face.style,
@@ -70,10 +71,10 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
         page,
         0,
         text,
-        round(row.x0, 2),
-        round(row.baseline - ASCENT * row.size, 2),
-        round(row.x1, 2),
-        round(row.baseline + DESCENT * row.size, 2),
+        hundredths(row.x0),
+        hundredths(row.baseline - ASCENT * row.size),
+        hundredths(row.x1),
+        hundredths(row.baseline + DESCENT * row.size),
         row.baseline,
         row.size,
         font,
@@ -86,8 +87,8 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
 def _plain_line(row: Row, page: int, text: str, first_word: float) -> Line | None:
     """A line in one face, as nearly all are."""
     font, size, style, _, baseline = row.pieces[0][3]
-    x0, x1 = round(row.x0, 2), round(row.x1, 2)
-    top, bottom = round(baseline - ASCENT * size, 2), round(baseline + DESCENT * size, 2)
+    x0, x1 = hundredths(row.x0), hundredths(row.x1)
+    top, bottom = hundredths(baseline - ASCENT * size), hundredths(baseline + DESCENT * size)
     runs = (Run(0, len(text), x0, x1, size, font, style),)
     place = (x0, top, x1, bottom, baseline)
     return Line(page, 0, text, *place, size, font, style, first_word, runs=runs) if text else None
@@ -103,7 +104,7 @@ def _first_word(row: Row, spaces: list[bool]) -> float:
     text, x0, x1, *_ = row.pieces[last]
     if " " in text:  # a phrase, where PDFium had not seen the line start
         x1 = x0 + (x1 - x0) * text.index(" ") / len(text)
-    return round(x1 - row.x0, 2)
+    return hundredths(x1 - row.x0)
 
 
 def _shift(face: Face, row: Row) -> int:

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from kenkui_pipeline.extract.pdf import calls
 from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN
 from kenkui_pipeline.extract.pdf.faces import Face, describe_font
-from kenkui_pipeline.extract.pdf.frame import Frame
+from kenkui_pipeline.extract.pdf.frame import Frame, hundredths
 from kenkui_steps.evidence import Style
 
 RAISED_INK = 0.2  # ems above the baseline at which a digit's ink is a superscript's
@@ -98,7 +98,7 @@ class TextPage:
             some = indexes[at : at + BOXES_AT_ONCE]
             deque(map(calls.loose_box, repeat(self.page), some, slots), 0)
             found.append(boxes[: len(some), ::2].astype(float))
-        return np.concatenate(found) - self.crop.left
+        return np.subtract(np.concatenate(found), self.crop.left)
 
     def objects(self, indexes: Iterable[int]) -> list[int]:
         return list(map(calls.object_at, repeat(self.page), indexes))
@@ -154,7 +154,7 @@ class TextPage:
         if self._vertical:
             angle, x = 270, self.corners(index)[0]
         frame = self.crop._replace(rotation=quarter(angle)) if angle else self.crop
-        return Face(name, size or 1.0, style, angle, round(frame.point(x, y)[1], 2))
+        return Face(name, size or 1.0, style, angle, hundredths(frame.point(x, y)[1]))
 
     def _describe(self, font: int, nominal: float, mode: int) -> tuple[str, float, int, int]:
         """All of a face but its baseline, under the matrix that was just read."""
