@@ -5,9 +5,13 @@ events are logged instead, and one bad book fails only its own partition.
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import dagster as dg
 from dagster._core.definitions import data_version
+from dagster._core.definitions.asset_checks.asset_check_evaluation import (
+    AssetCheckEvaluationTargetMaterializationData,
+)
 from dagster._core.events import AssetMaterializationPlannedData
 
 from kenkui_pipeline.defs import metadata
@@ -50,8 +54,19 @@ class PartitionLog:
                 metadata=metadata.of_gate(result) if result else {"skipped": "Off in this recipe."},
                 severity=dg.AssetCheckSeverity.WARN if warns else dg.AssetCheckSeverity.ERROR,
                 partition=self.partition,
+                target_materialization_data=self._narration,
             )
         )
+
+    @cached_property
+    def _narration(self) -> AssetCheckEvaluationTargetMaterializationData | None:
+        """The UI shows a partition's check as missing unless it names the latest narration."""
+        wanted = dg.AssetRecordsFilter(dg.AssetKey(NARRATION), [self.partition])
+        for latest in self._context.instance.fetch_materializations(wanted, limit=1).records:
+            return AssetCheckEvaluationTargetMaterializationData(
+                storage_id=latest.storage_id, run_id=latest.run_id, timestamp=latest.timestamp
+            )
+        return None
 
     def failed(self) -> None:
         """Dagster shows a partition as failed if a run planned it and ended without it."""

@@ -128,7 +128,7 @@ def record_dead_letter(
 def find_dead_letter(
     store: Store, book: str, limits: Limits | None = None, key: str = ""
 ) -> DeadLetter | None:
-    """The book's dead letter. Given limits, only one that was written under them, for this stage."""
+    """The book's dead letter. Given limits, only one written under them, for this stage."""
     letter = _read(DeadLetter, store.book_folder(book) / DEAD_LETTER)
     return letter if letter and (not limits or letter.limits == _describe(limits, key)) else None
 

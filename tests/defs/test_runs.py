@@ -71,6 +71,10 @@ def test_a_dead_or_blocked_book_fails_its_own_partition_only(dagster, home):
     assert not failed.passed and failed.severity == dg.AssetCheckSeverity.ERROR
     assert "Nothing to narrate" in failed.metadata["examples"].records[0].data["example"]
     assert checks["a", "something_to_narrate"].passed
+    shown = dagster.instance.event_log_storage.get_asset_check_partition_info(
+        [failed.asset_check_key]
+    )
+    assert [each.is_current for each in shown] == [True] * 3
     assert dagster.tick() == dagster.night() == []
 
 

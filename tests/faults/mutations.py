@@ -31,7 +31,7 @@ def fixtures(folder):
         objects=[figure],
     )
     with pikepdf.open(SAMPLE) as pdf:
-        del pdf.pages[5:]
+        del pdf.pages[4:]
         pdf.remove_unreferenced_resources()
         opened, packed = io.BytesIO(), io.BytesIO()
         pdf.save(opened, compress_streams=False, normalize_content=True, deterministic_id=True)

@@ -1,4 +1,4 @@
-"""Disks that are full or read-only, sources that change, and paths and files as people have them."""
+"""Full or read-only disks, sources that change, and paths and files as people have them."""
 
 import errno
 import os

@@ -1,3 +1,4 @@
+import shutil
 from collections import Counter
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from tests.faults.mutations import fixtures, mutant
 from tests.support.shelves import rows
 
-BATCH = 100
+BATCH = 250
 SAFE = ("--max-memory", 10**9, "--timeout", 30, "--jobs", 2)
 # What the product says in place of a traceback from its own code.
 OWN_FAULTS = ("Step ", "The reader failed", "The reader's output", "The process that", "Gate ")
@@ -31,8 +32,12 @@ def test_a_mutated_file_ends_ready_blocked_or_dead(prepare, home, tmp_path, seed
             assert bool(line["outputs"]) == (line["status"] == "ready") != bool(line["reason"])
             if (line["message"] or "").startswith(OWN_FAULTS) or line["reason"] == "timeout":
                 faults[name] = line["message"]
+        unaccounted = "gate LIKE '%accounted_for' AND NOT passed"
+        faults |= rows(
+            home, f"SELECT file, gate FROM books JOIN gates USING (book) WHERE {unaccounted}"
+        )
+        shutil.rmtree(home)
     print(endings)
     assert faults == {}
-    assert rows(home, "FROM gates WHERE gate LIKE '%accounted_for' AND NOT passed") == []
     assert endings.keys() <= {"ready", "blocked", "dead"}
     assert endings["ready"] > len(seeds) / 4 and endings["dead"] > 0

@@ -39,6 +39,10 @@ class Ui(Session):
         found = self.ask("{ runsOrError { ... on Runs { results { status } } } }")
         return [run["status"] for run in reversed(found["results"])]
 
+    def backfills(self):
+        query = "{ partitionBackfillsOrError { ... on PartitionBackfills { results { status } } } }"
+        return [backfill["status"] for backfill in self.ask(query)["results"]]
+
     def wait_for_runs(self, count):
         def done():
             runs = self.runs()
@@ -47,8 +51,8 @@ class Ui(Session):
         return self.wait_until(done, f"{count} runs have ended")
 
     def partitions(self):
-        query = '{ assetNodeOrError(assetKey: {path: ["narration"]}) { ... on AssetNode { partitionKeys } } }'
-        return self.ask(query).get("partitionKeys", [])
+        (node,) = self.ask('{ assetNodes(assetKeys: [{path: ["narration"]}]) { partitionKeys } }')
+        return node["partitionKeys"]
 
     def backfill(self, recipe):
         """Starts Dagster's own backfill of all the books under this recipe, up to txt and json."""
