@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 
 from kenkui_steps.document import Document, Kind
-from kenkui_steps.evidence import Line, Style
+from kenkui_steps.evidence import Line, Route, Style
 from kenkui_steps.rules.running_heads import find_running_heads
 from kenkui_steps.step import step
 
 STAMPED_SHARE = 0.5  # of the pages carry a watermark or stamp
 MIN_STAMPS, MIN_SLANTED_STAMPS = 4, 2
 STAMP_GRID = 4  # points
+MAX_TRANSCRIBED_HEAD = 80  # characters; anything longer is prose that the model has misnamed
 WATERMARK_SIZE = 2.0  # times the body's
 
 
@@ -19,7 +20,7 @@ WATERMARK_SIZE = 2.0  # times the body's
 def remove_furniture(document: Document) -> Document:
     """Removes running heads and feet, page numbers, watermarks, stamps and hidden text."""
     # Judged on the evidence, so that a second run does not take the next line for the head.
-    reasons = _hidden(document) | _stamps(document)
+    reasons = _hidden(document) | _stamps(document) | _transcribed(document)
     pages = {
         page.number: [n for n in page.lines if not n.angle and not (reasons and n.id in reasons)]
         for page in document.evidence.pages
@@ -41,6 +42,18 @@ def _hidden(document: Document) -> dict[int, str]:
             if shown > sum(len(line.text) for line in hidden):
                 reasons |= {line.id: "invisible text" for line in hidden}
     return reasons
+
+
+def _transcribed(document: Document) -> dict[int, str]:
+    """A vision model's lines have no true places, so its labels are all there is to go by."""
+    names = {"page_header": "running head", "page_footer": "running foot"}
+    return {
+        line.id: names[line.label]
+        for page in document.evidence.pages
+        if page.route == Route.VISION
+        for line in page.lines
+        if line.label in names and len(line.text) <= MAX_TRANSCRIBED_HEAD
+    }
 
 
 def _stamps(document: Document) -> dict[int, str]:

@@ -112,8 +112,8 @@ def test_native_mode_blocks_where_a_sentence_runs_into_an_unread_page(cli, tmp_p
 def test_a_text_layer_is_used_unless_ocr_is_redone(home, tmp_path, script):
     lines = prose(4, 8)
     grey = stream(
-        "ee>",
-        "/Subtype/Image/Width 1/Height 1/BitsPerComponent 8/ColorSpace/DeviceGray/Filter/ASCIIHexDecode",
+        "\xee",
+        "/Subtype/Image/Width 1/Height 1/BitsPerComponent 8/ColorSpace/DeviceGray",
     )
     content = "q 400 0 0 600 0 0 cm /I Do Q " + page_of(lines).replace("BT", "BT 3 Tr")
     path = drawn(tmp_path / "layer.pdf", content, resources="/XObject<</I 5 0 R>>", objects=[grey])

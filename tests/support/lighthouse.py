@@ -17,6 +17,7 @@ WIND = (
     "the lamp burning until the morning all the same."
 )
 PARAGRAPHS = [KEEPER, BOAT, WIND]
+PAGE = "\n\n".join(PARAGRAPHS)
 SETUP = """#set page(width: 95mm, height: 80mm, margin: 11mm)
 #set text(size: 10pt, hyphenate: false)
 #set par(justify: true, first-line-indent: 1.4em, spacing: 0.65em)
@@ -25,11 +26,11 @@ SETUP = """#set page(width: 95mm, height: 80mm, margin: 11mm)
 
 def printed(path, *pages, setup=SETUP):
     """A born-digital PDF with this markup on each page."""
-    return typeset(path, setup + "\n#pagebreak()\n".join(pages or ["\n\n".join(PARAGRAPHS)]))
+    return typeset(path, setup + "\n#pagebreak()\n".join(pages or [PAGE]))
 
 
 @cache
-def image(markup="\n\n".join(PARAGRAPHS), wear=CLEAN, setup=SETUP):
+def image(markup=PAGE, wear=CLEAN, setup=SETUP):
     (pixels,) = images_of(typst.compile((setup + markup).encode(), ignore_system_fonts=True), wear)
     pixels.flags.writeable = False
     return pixels

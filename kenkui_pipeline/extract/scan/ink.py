@@ -104,11 +104,20 @@ def is_bilevel(grey: Pixels) -> bool:
     return bool(greys < MAX_GREY_SHARE * black)
 
 
+def has_tones(grey: Pixels) -> bool:
+    """A photograph's broad shades are whitened like the paper's, but they differ far more."""
+    dark, light = np.percentile(_middle(grey), (10, 90))
+    return bool(light - dark > MIN_CONTRAST)
+
+
+def _middle(grey: Pixels) -> Pixels:
+    height, width = grey.shape
+    return grey[height // 5 : height - height // 5 : 3, width // 5 : width - width // 5 : 3]
+
+
 def _is_negative(grey: Pixels) -> bool:
     """Light letters on a dark ground, as on microfilm."""
-    height, width = grey.shape
-    middle = grey[height // 5 : height - height // 5 : 3, width // 5 : width - width // 5 : 3]
-    darkest, ground, lightest = np.percentile(middle, (1, 50, 99))
+    darkest, ground, lightest = np.percentile(_middle(grey), (1, 50, 99))
     return bool(ground < 128 and lightest - ground > MIN_CONTRAST + 2 * (ground - darkest))
 
 

@@ -10,6 +10,7 @@ from kenkui_pipeline.extract.scan.rows import PrintedWord, Row
 from kenkui_steps.evidence import Line, Run, Style
 
 MARKER_SIZE = 0.65
+HYPHEN_GAP, DASH_GAP = 0.22, 0.14  # ems; engines see a space beside these where less is none
 _CLOSING = re.compile(r"[.,;:!?]+[\"'”’)\]]*")
 _QUOTES = re.compile("[\"'“”‘’]{1,2}")
 _SPECK = re.compile("[·•`´˙。、丶°~_]")
@@ -17,7 +18,7 @@ _SPECK = re.compile("[·•`´˙。、丶°~_]")
 
 def line_of(row: Row, page: int, scale: float, base: int = 0) -> Line:
     """`scale` is the sheet's, in pixels a point. `base` is the style of all the text."""
-    words = _closed_up(row.words)
+    words = _closed_up(row.words, row.em)
     size, baseline = round(row.em / scale, 2), row.baseline / scale
     text, high = "", base | Style.RAISED
     runs: list[Run] = []
@@ -66,7 +67,7 @@ def without_specks(words: list[PrintedWord]) -> list[PrintedWord]:
     ]
 
 
-def _closed_up(words: list[PrintedWord]) -> list[PrintedWord]:
+def _closed_up(words: list[PrintedWord], em: float) -> list[PrintedWord]:
     """Older books set a space before a semicolon or inside quotes. The mark goes with its word."""
     closed: list[PrintedWord] = []
     opening = False
@@ -76,7 +77,11 @@ def _closed_up(words: list[PrintedWord]) -> list[PrintedWord]:
             closed and word.raised == (0, len(word.text)) and not closed[-1].raised
         ):
             attached = True
-        elif _QUOTES.fullmatch(word.text):
+        elif closed and word.text == "-" and at == len(words) - 1:
+            attached = word.x0 - closed[-1].x1 < HYPHEN_GAP * em
+        elif closed and "—" in (closed[-1].text[-1], word.text[0]):
+            attached = attached or word.x0 - closed[-1].x1 < DASH_GAP * em
+        if _QUOTES.fullmatch(word.text):
             before = word.x0 - words[at - 1].x1 if at else float("inf")
             after = words[at + 1].x0 - word.x1 if at + 1 < len(words) else float("inf")
             opening = after < before

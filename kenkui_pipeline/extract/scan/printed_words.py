@@ -16,6 +16,7 @@ from kenkui_pipeline.extract.scan.rows import TALL_HEIGHT, PrintedWord
 SHORT_HEIGHT = 0.455
 # In heights of the line's tall letters.
 MARKER_RISE, MIN_MARKER_HEIGHT = 0.25, 0.36
+OFF_LINE = 0.2
 COMMA_TAIL = 0.13  # below the baseline
 STOP_SIZE = 0.3  # a full stop is never taller
 MIN_FIGURE_HEIGHT = 0.48  # of a raised figure; a quotation mark is shorter
@@ -23,9 +24,10 @@ MIN_HYPHEN, MIN_DASH = 0.22, 0.9  # long; an en dash is shorter than the second
 DASH_THICKNESS, DASH_RISE = 0.25, (0.15, 0.6)
 DASH_SHAPE = 1.4  # width over height
 _DASH = re.compile("[-‐–—−一]")  # the last is the Chinese for one
-_SPLIT_DASH = re.compile("[–—]-|-[–—]|––")
+_SPLIT_DASH = re.compile("[-–—]-|-[–—]|––")
 _QUOTED_FIGURE = re.compile(r"\d[.,;:)\]]*[\"'”’]")
 _TALL = re.compile(r"[A-PR-Zbdhkl]")  # whose top is the top of the word, and reliably so
+_ON_THE_LINE = re.compile("[A-IK-PR-Za-ehik-or-x]")
 _SHORT = re.compile(r"[acegmnopqrsuvwxyz]+[.,-]?")
 _MARKER = r"[\d*†‡§¶]{1,3}"
 _CLOSING_MARKER = re.compile(rf"({_MARKER})[.,;:)\]\"'”’]*$")
@@ -57,6 +59,11 @@ def measured(line: list[Word], marks: Marks) -> list[PrintedWord]:
         # The nearest dozen letters, since a line may bend.
         around = np.argsort(abs(letters.x - (word.x0 + word.x1) / 2), kind="stable")[:12]
         baseline = float(np.median(letters.bottom[around]))
+        feet = own.bottom[own.height >= 0.35 * tall]
+        if len(_ON_THE_LINE.findall(word.text)) > max(3, len(word.text) / 2) and feet.size > 2:
+            # A side note has a baseline of its own.
+            own_baseline = float(np.sort(feet)[feet.size // 3])
+            baseline = own_baseline if abs(own_baseline - baseline) > OFF_LINE * tall else baseline
         if own.number:
             text = _with_dashes(word.text, own, baseline, tall, word is line[-1])
             words.append(_measured(word._replace(text=text), own, baseline, tall))

@@ -82,6 +82,7 @@ def _examine(
             return Content.TEXT, faded
     prose = len(sheet.prose_rows) >= MIN_PROSE_ROWS
     inked = bool(sheet.pictures) or float(np.mean(sheet.image < ink.INK)) > MAX_BLANK_INK
+    inked = inked or ink.has_tones(rendering.pixels)
     drawn = not prose and inked and (bool(sheet.pictures) or sheet.order < MIN_ORDER)
     drawn &= expected != Content.TEXT
     scattered = sheet.order < MIN_ORDER / 5 and len(sheet.rows) > MAX_SCATTERED_ROWS

@@ -15,6 +15,8 @@ WIDEST_SPACE = 2.2  # in a loosely justified line
 NARROWEST_GUTTER = 0.7
 GUTTER_REACH = 5.5  # up and down, in which the neighbouring lines must leave it clear too
 GUTTER_EDGE = 1.0  # how near to it they must come
+SAME_EDGE = 0.3
+MIN_EDGE_LINES = 8
 MIN_GUTTER_LINES = 3
 MIN_COLUMN_ROWS = 3
 _LIST_LABEL = re.compile(r"[(\[]?\w{1,4}[.)\]]|[^\w\s]")
@@ -56,7 +58,8 @@ class Row(NamedTuple):
 
 def rows_of(parts: list[list[PrintedWord]], fold: int | None) -> list[Row]:
     joined = _joined([Row.of(words) for words in parts if words])
-    rows = [piece for row in joined for piece in _cut(row, joined)]
+    edges = _text_edges(joined)
+    rows = [piece for row in joined for piece in _cut(row, joined, edges)]
     if fold is None:
         return _ordered(rows)
     left = _ordered([row for row in rows if row.x0 < fold])
@@ -77,7 +80,18 @@ def _joined(parts: list[Row]) -> list[Row]:
     return rows
 
 
-def _cut(row: Row, rows: list[Row]) -> Iterator[Row]:
+def _text_edges(rows: list[Row]) -> list[float]:
+    """Just outside each margin that most of the lines keep to."""
+    edges = []
+    for ends, outwards in (([row.x0 for row in rows], -1), ([row.x1 for row in rows], 1)):
+        if len(rows) >= MIN_EDGE_LINES:
+            slack, edge = SAME_EDGE * median(row.em for row in rows), median(ends)
+            if 2 * sum(abs(end - edge) < slack for end in ends) > len(rows):
+                edges.append(edge + outwards * slack)
+    return edges
+
+
+def _cut(row: Row, rows: list[Row], edges: list[float]) -> Iterator[Row]:
     gaps = [after.x0 - before.x1 for before, after in pairwise(row.words)]
     usual = median(gaps) if len(gaps) > 1 else 0.0
     start = 0
@@ -87,7 +101,9 @@ def _cut(row: Row, rows: list[Row]) -> Iterator[Row]:
         first = row.words[start]
         labelled = at == start + 1 and (first.raised or _LIST_LABEL.fullmatch(first.text))
         wide = gap > max(WIDEST_SPACE * row.em, 2 * usual)
-        if wide or (not labelled and _is_gutter(row.words[at - 1].x1, row.words[at].x0, row, rows)):
+        x0, x1 = row.words[at - 1].x1, row.words[at].x0
+        marginal = any(x0 < edge < x1 for edge in edges)
+        if wide or (not labelled and (marginal or _is_gutter(x0, x1, row, rows))):
             yield Row.of(row.words[start:at])
             start = at
     yield Row.of(row.words[start:])

@@ -85,7 +85,8 @@ def typeset(passages: Sequence[Passage], forme: Forme, page: int, model: str) ->
         indent = 0.0 if label in _CENTRED or (not at and text[0].islower()) else body.indent
         runs_on = [at] == prose[-1:] and not may_end_paragraph(text)
         size = body.size * _SIZES.get(label, 1)
-        rows = list(_wrapped(text, body.measure / size, indent / size))
+        whole = label == "page_footer"
+        rows = [text] if whole else list(_wrapped(text, body.measure / size, indent / size))
         for number, row in enumerate(rows, 1):
             x0 = forme.left + indent * (number == 1)
             x1 = x0 + ems_wide(row) * size

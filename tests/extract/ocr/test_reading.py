@@ -78,16 +78,29 @@ def test_figures_in_quotes_are_not_taken_for_markers(read):
 
 
 def test_a_dropped_capital_begins_its_word(read):
-    beside = "eepers climbed the stairs at dusk with a can of oil in each hand, and counted the steps aloud as their fathers had done"
-    markup = f"#grid(columns: 2, column-gutter: 1mm, text(40pt)[K], [{beside}.])\n{WIND}"
-    assert heard(read(image(markup)))[0] == f"K{beside}."
+    beside = KEEPER.removeprefix("T")
+    markup = f"#grid(columns: 2, column-gutter: 1mm, text(40pt)[T], [{beside}])\n{WIND}"
+    assert heard(read(image(markup)))[0] == KEEPER
 
 
 def test_a_picture_and_a_labelled_drawing_are_not_read_aloud(read):
-    photograph = "#align(center, rect(width: 35mm, height: 22mm, fill: tiling(size: (4pt, 4pt), square(size: 3pt, fill: black) + place(line(length: 4pt)))))"
-    plan = "#align(center, rect(width: 40mm, height: 30mm, stroke: 0.5pt, align(center + horizon, text(7pt)[oil store])))"
+    screen = "tiling(size: (4pt, 4pt), square(size: 3pt, fill: black) + place(line(length: 4pt)))"
+    photograph = f"#align(center, rect(width: 35mm, height: 22mm, fill: {screen}))"
+    label = "align(center + horizon, text(7pt)[oil store])"
+    plan = f"#align(center, rect(width: 40mm, height: 30mm, stroke: 0.5pt, {label}))"
     book = read(image(f"{KEEPER}\n\n{photograph}\n{BOAT}\n\n{plan}\n{WIND}", setup=TALL))
     assert heard(book) == PARAGRAPHS
+
+
+def test_a_side_note_is_not_read_into_its_line(read):
+    setup = SETUP.replace("95mm", "115mm").replace(
+        "margin: 11mm", "margin: (left: 31mm, rest: 11mm)"
+    )
+    note = "#place(dx: -22mm, dy: 23.5mm, box(width: 19mm, align(right, text(7pt)[False alarm])))"
+    assert heard(read(image(note + "\n\n".join([*PARAGRAPHS, KEEPER]), setup=setup))) == [
+        *PARAGRAPHS,
+        KEEPER,
+    ]
 
 
 def test_accents_are_kept(read):

@@ -13,11 +13,20 @@ from PIL import Image
 from kenkui_pipeline.errors import VisionError
 from kenkui_pipeline.extract.vision import endpoint
 from kenkui_pipeline.options import VISION_KEY_VARIABLE
-from tests.support.lighthouse import BOAT, KEEPER, PARAGRAPHS, SETUP, WIND, heard, image, printed
+from tests.support.lighthouse import (
+    BOAT,
+    KEEPER,
+    PAGE,
+    PARAGRAPHS,
+    SETUP,
+    WIND,
+    heard,
+    image,
+    printed,
+)
 from tests.support.scans import bound
 from tests.support.shelves import prepared, rows
 
-PAGE = "\n\n".join(PARAGRAPHS)
 KEY = "key-for-this-test"
 
 
@@ -105,9 +114,10 @@ def test_there_is_one_call_for_each_distinct_image(shown, scan, server, tmp_path
 
 def test_the_models_labels_reach_the_steps_and_a_paragraph_runs_on(shown, scan, server, tmp_path):
     start, end = WIND.split(" only ")
+    note = "[footnote] 1 The oil came by boat in the spring of each year.\n[page_footer] 2"
     server.replies = [
         completion(f"```text\n# Chapter 1\n\n{KEEPER}\n\n{BOAT}\n\n{start}\n[page_footer] 1\n```"),
-        completion(f"[page_header] THE NORTH LIGHT 2\n\nonly {end}\n\n{KEEPER}\n[page_footer] 2"),
+        completion(f"[page_header] THE NORTH LIGHT 2\n\nonly {end}\n\n{KEEPER}\n{note}"),
     ]
     book = shown(bound(tmp_path / "two.pdf", [image(), image(WIND)]))
     assert [chapter.heading for chapter in book.narration.chapters] == ["Chapter 1"]
