@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 import re
+from itertools import pairwise
 
-from kenkui_steps.document import Action, Block, Division, Document, Edit, Kind
+from kenkui_steps.document import Action, Block, Division, Document, Edit, Issue, Kind, Severity
 from kenkui_steps.rules.divisions import find_divisions
 from kenkui_steps.rules.headings import Heading, find_headings
 from kenkui_steps.splicing import join
 from kenkui_steps.step import step
-from kenkui_steps.wording import NUMBERED, ends_sentence
+from kenkui_steps.wording import NUMBERED, ends_sentence, roman_value
 
 STEP = "detect_chapters"
 MAX_LEVEL = 6
@@ -44,7 +45,26 @@ def detect_chapters(document: Document) -> Document:
     if not divisions:
         _open_at_bookmarks(document, blocks, edits)
     titled = dataclasses.replace(document, title=document.title or _title(headings, divisions))
-    return titled.with_blocks(blocks, edits)
+    return titled.with_blocks(blocks, edits, _skipped_numbers(divisions))
+
+
+def _skipped_numbers(divisions: dict[Heading, Division]) -> list[Issue]:
+    """A gap in the numbering is a misprint, or a chapter that was missed."""
+    chapters = [heading for heading in divisions if divisions[heading] == Division.CHAPTER]
+    numbered = [(h, number) for h in chapters if h.label and (number := _number(h.text))]
+    return [
+        Issue(
+            *(STEP, "chapter_number_skipped", Severity.WARNING),
+            *(f"Chapter {number} follows chapter {last}.", heading.page, heading.text),
+        )
+        for (_, last), (heading, number) in pairwise(numbered)
+        if number > last + 1
+    ]
+
+
+def _number(heading: str) -> int | None:
+    words = (word.strip(".:)") for word in heading.split()[:2])
+    return next(filter(None, (int(w) if w.isdecimal() else roman_value(w) for w in words)), None)
 
 
 def _levels(headings: list[Heading], divisions: dict[Heading, Division]) -> dict[Heading, int]:

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass
 from typing import Literal
 
-from kenkui_steps.document import Action, Block, Document, Edit, Kind, Mark, Span
+from kenkui_steps.document import Action, Block, Document, Edit, Issue, Kind, Mark, Severity, Span
 from kenkui_steps.rows import Column, Row, columns_of, rows_of
 from kenkui_steps.rules.endnotes import REASON as ENDNOTE
 from kenkui_steps.rules.endnotes import find_endnotes
@@ -61,7 +61,21 @@ def remove_notes(document: Document, settings: NoteSettings) -> Document:
             block = _set_aside(block, note, settings.notes, edits)
         if block.text or block.spans or block.kind != Kind.LINE:
             blocks.append(block)
-    return document.with_blocks(blocks, edits)
+    doubts = [] if settings.notes == "keep" else _unanswered(notes, markers)
+    return document.with_blocks(blocks, edits, doubts)
+
+
+def _unanswered(
+    notes: list[Note], markers: dict[int, list[tuple[Marker, Note | None]]]
+) -> list[Issue]:
+    """Either the marker is still heard, or this small type was no note."""
+    called = {note for found in markers.values() for _, note in found}
+    message = "This was taken for a footnote, but no marker in the text points to it."
+    return [
+        Issue(STEP, "note_without_marker", Severity.INFO, message, note.page, note.rows[0].text)
+        for note in notes
+        if note.reason == FOOTNOTE and note not in called
+    ]
 
 
 def _find_notes(document: Document, pages: dict[int, list[Column]], rows: list[Row]) -> list[Note]:

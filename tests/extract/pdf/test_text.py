@@ -1,0 +1,118 @@
+import pytest
+
+from kenkui_steps import Style
+from tests.support.pdfs import drawn, stream, typeset
+from tests.support.reading import evidence_of
+
+SENTENCE = "The ferry crossed the river"
+PLAIN = f"BT /F 12 Tf 50 500 Td ({SENTENCE}) Tj ET"
+
+
+@pytest.fixture
+def lines(tmp_path):
+    def read(content, **options):
+        return evidence_of(drawn(tmp_path / "a.pdf", content, **options)).pages[0].lines
+
+    return read
+
+
+@pytest.fixture
+def typeset_lines(tmp_path):
+    return lambda markup: evidence_of(typeset(tmp_path / "a.pdf", markup)).pages[0].lines
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        f"({SENTENCE}) Tj",
+        "[(The)-250(f)20(erry)-250(crossed)-250(the)-250(river)] TJ",
+        f"9 Tw ({SENTENCE}) Tj",
+        f"4 Tc ({SENTENCE}) Tj",
+        "(The ferry crosse) Tj 3 Tc (dt) Tj 0 Tc -3 Ts 0 Ts [250(he river)] TJ",
+        "[(The fer )250(ry crossed the river)] TJ",
+    ],
+)
+def test_word_spaces_are_right_however_they_are_drawn(lines, shown):
+    assert [line.text for line in lines(f"BT /F 12 Tf 50 500 Td {shown} ET")] == [SENTENCE]
+
+
+def test_a_space_that_kerning_has_nearly_closed_after_a_stop(lines):
+    (line,) = lines("BT /F 12 Tf 50 500 Td [(It sank.)-100(Then it rose in the U.S.A.)] TJ ET")
+    assert line.text == "It sank. Then it rose in the U.S.A."
+
+
+@pytest.mark.parametrize("tracking", [0.1, 0.25, 0.5])
+def test_letter_spaced_capitals_keep_their_words(typeset_lines, tracking):
+    (line,) = typeset_lines(f"#text(tracking: {tracking}em)[A WINTER AT THE QUAY]")
+    assert line.text == "A WINTER AT THE QUAY"
+
+
+def test_a_gutter_parts_lines_that_are_drawn_as_one(lines):
+    row = "[(words on the left)-3000(words on the right)] TJ T* "
+    texts = [line.text for line in lines(f"BT /F 12 Tf 14 TL 50 500 Td {row * 3} ET")]
+    assert texts == ["words on the left", "words on the right"] * 3
+
+
+@pytest.mark.parametrize("copy", [PLAIN, PLAIN.replace("50 500", "50.4 499.7")])
+def test_overprinted_text_comes_once(lines, copy):
+    assert [line.text for line in lines(f"{PLAIN} {copy}")] == [SENTENCE]
+
+
+def test_the_size_comes_from_the_matrix_too(lines):
+    (line,) = lines(f"BT /F 1 Tf 12 0 0 12 50 500 Tm ({SENTENCE}) Tj ET")
+    assert (line.size, line.x0, line.baseline, line.font) == (12, 50, 100, "Times-Roman")
+
+
+@pytest.mark.parametrize(
+    ("turn", "matrix"),
+    [(90, "0 1 -1 0 100 50"), (180, "-1 0 0 -1 350 100"), (270, "0 -1 1 0 300 550")],
+)
+def test_a_turned_page_is_measured_upright(lines, turn, matrix):
+    (line,) = lines(f"BT /F 12 Tf {matrix} Tm ({SENTENCE}) Tj ET", page=f"/Rotate {turn}")
+    assert (line.text, round(line.x0), line.baseline, line.angle) == (SENTENCE, 50, 100, 0)
+
+
+def test_text_outside_the_crop_box_is_not_on_the_page(lines):
+    (line,) = lines(f"{PLAIN} BT /F 8 Tf 50 10 Td (slug) Tj ET", page="/CropBox[20 30 380 570]")
+    assert (line.text, line.x0, line.baseline) == (SENTENCE, 30, 70)
+
+
+def test_runs_carry_their_styles(typeset_lines):
+    (line,) = typeset_lines("Plain _slanted_ *heavy* `typed` water#super[2] and H#sub[2]O")
+    styled = [(line.text[run.start : run.end], run.style) for run in line.runs if run.style]
+    assert styled[:4] == [
+        ("slanted", Style.ITALIC),
+        ("heavy", Style.BOLD),
+        ("typed", Style.MONOSPACE),
+        ("2", Style.RAISED),
+    ]
+
+
+def test_unpainted_text_is_flagged(lines):
+    assert lines(PLAIN.replace("Tf", "Tf 3 Tr"))[0].style == Style.INVISIBLE
+
+
+def test_slanted_lines_keep_their_spaces(typeset_lines):
+    (line,) = typeset_lines("#v(99pt)#rotate(-30deg, box[Review copy \\ not for sale])")
+    assert (line.text, line.angle) == ("Review copy not for sale", 30)
+
+
+def test_right_to_left_text_is_in_logical_order(typeset_lines):
+    assert [line.text for line in typeset_lines('#text(lang: "he")[שלום עולם 12]')] == [
+        "שלום עולם 12"
+    ]
+
+
+def test_characters_beyond_the_basic_plane_do_not_shift_the_rest(typeset_lines):
+    (line,) = typeset_lines("Let $x$ and $y$ be *tides* today")
+    (bold,) = (run for run in line.runs if run.style & Style.BOLD)
+    assert line.text[bold.start : bold.end] == "tides"
+
+
+def test_the_second_reader_takes_a_page_that_pdfium_cannot(tmp_path):
+    nested = [stream(f"/X{n + 1} Do", "/Subtype/Form/BBox[0 0 400 600]") for n in range(70)]
+    forms = [*nested, stream(PLAIN, "/Subtype/Form/BBox[0 0 400 600]")]
+    names = "".join(f"/X{n} {5 + n} 0 R" for n in range(len(forms)))
+    path = drawn(tmp_path / "a.pdf", "/X0 Do", resources=f"/XObject<<{names}>>", objects=forms)
+    (page,) = evidence_of(path).pages
+    assert (page.route, [line.text for line in page.lines]) == ("pdfminer", [SENTENCE])

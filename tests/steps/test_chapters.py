@@ -1,0 +1,105 @@
+import pytest
+
+from tests.support.reading import paragraphs
+
+TITLES = ["The Lower Quay", "A Borrowed Boat", "Winter Moorings", "What the Pilot Knew"]
+RUN_ON = "#show heading.where(level: 1): it => block(above: 2em, sticky: true, strong(it.body))"
+
+
+def chapters(headings, count=5):
+    return [text for n, h in enumerate(headings) for text in (f"= {h}", *paragraphs(n, count))]
+
+
+def outline(heard):
+    return [(c.heading, c.division, c.level) for c in heard.chapters]
+
+
+@pytest.mark.parametrize("style", ["", RUN_ON])
+@pytest.mark.parametrize(
+    "headings",
+    [
+        TITLES,
+        ["I", "II", "III", "IV"],
+        ["1", "2", "3", "4"],
+        [f"CHAPTER {word}" for word in ("ONE", "TWO", "THREE")],
+        [f"{label} Kapitel" for label in ("Erstes", "Zweites", "Drittes")],
+        [f"Chapter {n}: {title}" for n, title in enumerate(TITLES, 1)],
+    ],
+)
+def test_chapters_are_found_however_they_are_named(hear, headings, style):
+    heard = hear(chapters(headings), style=style + '\n#set page(numbering: "1")')
+    assert outline(heard) == [(heading, "chapter", 1) for heading in headings]
+
+
+@pytest.mark.parametrize("label", ["Chapter {}", "{}", "Voyage {}", "CHAPTER \\ #text(30pt)[{}]"])
+def test_a_heading_of_several_lines_is_one(hear, label):
+    stacked = [
+        f"#block(text(12pt)[{label.format(n)}]) #block(above: 1.5em)[{title}]"
+        for n, title in enumerate(TITLES, 1)
+    ]
+    plain = label.replace(" \\ #text(30pt)[{}]", " {}")
+    assert hear(chapters(stacked)).headings == [
+        f"{plain.format(n)} {t}" for n, t in enumerate(TITLES, 1)
+    ]
+
+
+@pytest.mark.parametrize("parts", [("Part One", "Part Two"), ("Ebb", "Flood")])
+def test_parts_hold_chapters(hear, parts):
+    page = "#page(align(center + horizon, text(22pt)[{}]))"
+    first, second = (chapters([f"Chapter {n}" for n in pair]) for pair in ((1, 2), (3, 4)))
+    heard = hear(page.format(parts[0]), first, page.format(parts[1]), second)
+    assert [(division, level) for _, division, level in outline(heard)] == 2 * [
+        *[("part", 1)],
+        *[("chapter", 2)] * 2,
+    ]
+
+
+def test_sub_headings_have_levels_and_open_no_chapter(hear):
+    sections = ["== Soundings", *paragraphs("a", 2), "=== By Night", *paragraphs("b", 2)]
+    heard = hear(*([*chapters([title]), *sections] for title in TITLES))
+    assert heard.headings == TITLES
+    levels = [(block.text, block.level) for block in heard.blocks if block.kind == "heading"]
+    assert levels == [("Soundings", 2), ("By Night", 3)] * 4
+
+
+def test_sections_set_like_the_chapters_are_still_sections(hear):
+    labels = [f"Chapter {n}" for n in range(1, 6)]
+    heard = hear(chapters([h for label in labels for h in (label, "Exercises")], 2), style=RUN_ON)
+    assert heard.headings == labels
+
+
+def test_front_and_back_matter_are_marked(hear):
+    title = "#page(align(center + horizon)[#text(24pt)[Tides] \\ #text(16pt)[by the Keeper]])"
+    heard = hear(title, chapters(["Preface", "Chapter 1", "Chapter 2", "Afterword"]))
+    divisions = [chapter.division for chapter in heard.chapters]
+    assert divisions == ["front", "front", "chapter", "chapter", "back"]
+    assert heard.headings == ["Preface", "Chapter 1", "Chapter 2", "Afterword"]
+
+
+def test_misnumbered_chapters_all_count_and_the_gap_is_reported(hear):
+    labels = [f"Chapter {n}" for n in (1, 2, 2, 3, 5)]
+    heard = hear(chapters(labels))
+    assert heard.headings == labels
+    assert "chapter_number_skipped" in heard.issues
+
+
+def test_a_useless_outline_is_ignored(hear):
+    mark = "#place(hide(heading(level: 2, bookmarked: true)[scan_{:03}.tif]))"
+    text = [[mark.format(at), text] for at, text in enumerate(paragraphs(0, 12))]
+    assert len(hear(*text).chapters) == 1
+
+
+def test_the_outline_names_chapters_whose_titles_are_pictures(hear):
+    style = "#set heading(bookmarked: true)\n#show heading: it => pagebreak(weak: true) + circle()"
+    heard = hear(chapters(TITLES, 8), style=style)
+    assert [chapter.title for chapter in heard.chapters] == TITLES
+
+
+def test_a_book_without_headings_is_one_chapter(hear):
+    text = [
+        *paragraphs(0, 6),
+        "Chapter 3 of her life was, she said, the dullest.",
+        *paragraphs(1, 6),
+    ]
+    (chapter,) = hear(text).chapters
+    assert chapter.script == text

@@ -1,0 +1,77 @@
+"""What holds for every book. `Heard` itself asserts the accounting and idempotence."""
+
+import random
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kenkui_steps import Box, Evidence, Line, Page, Run
+from kenkui_steps.recipe import BUILT_IN_RECIPES
+from tests.support.reading import Heard, paragraphs
+
+SCRAPS = [
+    *("1", "2", "5", "10", "iv", "A", "I", "*", "* * *", "§", "—", "…", "•", "[1]", "(a)", "1."),
+    *("Chapter 1", "CHAPTER", "Part II", "Contents", "Notes", "Index", "References", "Preface"),
+    *("Figure 1.", "Table 2: Tides", "x = y + 2", "Tides . . . . . . 12", "eels, 4, 9", "con-"),
+    *("“Yes.”", "and so it went on, and on, and on, until the end-", "© 2031", "שלום", "潮"),
+    *paragraphs(0, 3, 1),
+]
+BOXES = st.builds(
+    lambda x, y, width, height: Box(x, y, x + width, y + height),
+    *[st.integers(0, 300)] * 4,
+)
+
+
+@st.composite
+def pages(draw, number):
+    """Scraps of a book, thrown anywhere on a coarse grid so that many line up."""
+    lines = []
+    for order in range(draw(st.integers(0, 16))):
+        text, size = draw(st.sampled_from(SCRAPS)), draw(st.sampled_from([10, 10, 10, 7, 16, 30]))
+        x0 = draw(st.sampled_from([40, 40, 52, 10, 200, 330]))
+        x1, y = x0 + min(300, 0.45 * size * len(text)), 12 * draw(st.integers(2, 48))
+        style, cut = draw(st.sampled_from([0, 0, 1, 2, 16, 64])), len(text) - draw(st.booleans())
+        runs = [Run(0, cut, x0, x1, size, "F", style), Run(cut, len(text), x1, x1, 6, "F", 4)]
+        place = (x0, y - 0.8 * size, x1, y + 0.2 * size, y)
+        shown = tuple(run for run in runs if run.start < run.end)
+        lines.append(Line(number, order, text, *place, size, "F", style, runs=shown))
+    return Page(
+        *(number, 400, 600),
+        route=draw(st.sampled_from(["native", "native", "ocr"])),
+        images=tuple(draw(st.lists(BOXES, max_size=1))),
+        rules=tuple(b._replace(bottom=b.top + 1) for b in draw(st.lists(BOXES, max_size=2))),
+        lines=tuple(lines),
+    )
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(
+    st.integers(1, 7).flatmap(lambda n: st.tuples(*map(pages, range(1, n + 1)))),
+    st.sampled_from(list(BUILT_IN_RECIPES)),
+)
+def test_any_pages_add_up_under_every_recipe(book, recipe):
+    heard = Heard(Evidence(book), f'extends = "{recipe}"')
+    assert all(text.strip() == text != "" for text in heard.paragraphs)
+    assert not any(unicodedata.category(c) in ("Cc", "Cf") for c in heard.text if c not in "\n\t")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_book_in_any_design_is_heard_as_written(hear, seed):
+    pick = random.Random(seed).choice
+    columns = pick([1, 1, 2])
+    head = pick(["none", "align(center, emph[Tides])", "context [#here().page() #h(1fr) TIDES]"])
+    style = f"""
+    #set page(width: {pick([300, 380]) + 180 * (columns - 1)}pt, height: {pick([420, 560])}pt)
+    #set page(columns: {columns}, header: {head}, numbering: {pick(["none", '"1"', '"– i –"'])})
+    #set text({pick([9, 10, 12])}pt, font: "{pick(["Libertinus Serif", "New Computer Modern"])}")
+    #set par(justify: {pick(["true", "false"])}, first-line-indent: {pick([1, 2])}em)
+    """
+    script, markup = [], []
+    for number in range(1, 4):
+        text = paragraphs(f"{seed} {number}", 9, pick([2, 5]))
+        script += [f"Chapter {number}", *text]
+        notes = [pick(["", "", "#footnote[So the ledger says.]"]) for _ in text]
+        markup += [f"= Chapter {number}", *map(str.__add__, text, notes)]
+    assert hear(markup, style=style).text.split("\n") == script

@@ -1,0 +1,60 @@
+import random
+
+import pytest
+
+from tests.support.pdfs import typeset
+from tests.support.reading import PAGE, Heard, evidence_of, flow, paragraphs
+
+TEXT = paragraphs(6, 16)
+
+
+def redrawn(evidence, order):
+    """The same pages, with their lines drawn in another order."""
+    pages = (
+        page._replace(lines=tuple(n._replace(order=at) for at, n in enumerate(order(page.lines))))
+        for page in evidence.pages
+    )
+    return evidence._replace(pages=tuple(pages))
+
+
+def across(lines):
+    return sorted(lines, key=lambda line: (line.baseline, line.x0))
+
+
+def shuffled(lines):
+    return random.Random(1).sample(lines, len(lines))
+
+
+@pytest.mark.parametrize("order", [list, across, shuffled])
+@pytest.mark.parametrize("columns", [1, 2, 3])
+def test_columns_are_read_in_turn_under_their_heading(tmp_path, columns, order):
+    title = "A Heading Across the Whole Page"
+    heading = f'#place(top + center, scope: "parent", float: true, text(15pt)[{title}])'
+    style = f"#set page(width: {80 + 200 * columns}pt, columns: {columns})"
+    evidence = evidence_of(typeset(tmp_path / "a.pdf", flow(PAGE, style, heading, TEXT)))
+    assert Heard(redrawn(evidence, order)).text.split("\n") == [title, *TEXT]
+
+
+def test_an_abstract_is_finished_before_the_columns_under_it(hear):
+    abstract = paragraphs("abstract", 1, 8)[0]
+    keywords = "Keywords: \\ tides \\ harbour works \\ ferry timetables"
+    head = f"#grid(columns: (110pt, 1fr), text(8pt)[{keywords}], text(9pt)[{abstract}])"
+    floated = f'#place(top, scope: "parent", float: true, clearance: 2em)[{head}]'
+    heard = hear(floated, "== Introduction", TEXT, style="#set page(width: 500pt, columns: 2)")
+    assert heard.text.split("\n")[-len(TEXT) - 2 :] == [abstract, "Introduction", *TEXT]
+
+
+def test_a_box_that_cuts_a_sentence_is_read_after_its_paragraph(hear):
+    aside = paragraphs("aside", 1, 2)[0]
+    box = (
+        f"#place(top, float: true, block(stroke: 1pt, radius: 4pt, inset: 9pt, text(9pt)[{aside}]))"
+    )
+    heard = hear(TEXT[:6], box, TEXT[6:])
+    assert [text for text in heard.paragraphs if text != aside] == TEXT
+    assert aside in heard.paragraphs
+
+
+def test_text_in_order_is_not_moved(hear):
+    heard = hear(TEXT, style="#set page(width: 480pt, columns: 2)")
+    assert heard.paragraphs == TEXT
+    assert not [edit for edit in heard.document.edits if edit.step == "repair_reading_order"]
