@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from kenkui_pipeline.export.formats import FORMATS
-from kenkui_pipeline.files import write_atomically
+from kenkui_pipeline.files import temporary_beside, write_atomically
 from kenkui_pipeline.source import Source
 from kenkui_steps.hashing import digest
 
@@ -92,17 +92,23 @@ def _take(folder: Path, stem: str, claim: str) -> bool:
     """Takes a name that is new, or whose outputs have all been deleted."""
     record = _record(folder, stem)
     record.parent.mkdir(parents=True, exist_ok=True)
-    with contextlib.suppress(FileExistsError), record.open("x", encoding="ascii") as file:
-        file.write(claim)
-        return True
+    draft = temporary_beside(record)
+    try:
+        # A link fails if the name is taken, and no kill leaves it half written.
+        with contextlib.suppress(OSError):  # also where the file system has no links
+            draft.write_text(claim, "ascii")
+            record.hardlink_to(draft)
+            return True
+    finally:
+        draft.unlink(missing_ok=True)
     from filelock import FileLock  # slow to import, and seldom needed
 
     with FileLock(record.with_suffix(".lock")):
-        owner = _owner(folder, stem)  # empty while another process is writing its claim
+        owner = _owner(folder, stem)
         outputs = (
             path for path in folder.iterdir() if _key(path.name).startswith(f"{_key(stem)}.")
         )
-        free = bool(owner) and not owner.get("writing") and not any(outputs)
+        free = not owner or not (owner.get("writing") or any(outputs))
         if free:
             write_atomically(record, claim)
         return free
