@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from kenkui_pipeline.errors import CorrectionsError, SourceChangedError, UnreadableBookError
+from kenkui_pipeline.errors import (
+    CorrectionsError,
+    KenkuiError,
+    SourceChangedError,
+    UnreadableBookError,
+)
 from kenkui_pipeline.export.folders import check_writable
 from kenkui_pipeline.export.formats import ExportOptions, export_book
 from kenkui_pipeline.export.stems import shared_stems
@@ -60,6 +66,14 @@ def prepare_file(file: Path, shared: bool, request: Request, control: Control) -
         return Outcome(file, "dead", error.reason, str(error), error.cached)
     except BOOK_FAULTS as error:
         return Outcome(file, "blocked", str(error), str(error))
+    except KenkuiError:
+        raise
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        message = (
+            f"A bug in kenkui-pipeline, at {Path(place.filename).name}:{place.lineno}: {error!r}"
+        )
+        return Outcome(file, "blocked", message, message)
     facts = book.entry.facts
     return Outcome(
         file,

@@ -136,4 +136,5 @@ def _listen(requests: queue.SimpleQueue[bytes]) -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    with contextlib.suppress(KeyboardInterrupt):  # what the end of a batch is to a running query
+        _serve()

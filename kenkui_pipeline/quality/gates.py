@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import pyarrow as pa
 
 from kenkui_pipeline.quality.gate_files import Gate, GateError, gates_for
+from kenkui_pipeline.store.interrupts import interruptible
 from kenkui_pipeline.store.rows import Tables, rows_of, table_of
 from kenkui_pipeline.store.schemas import GATE_RESULTS
 from kenkui_steps.document import Severity
@@ -44,7 +45,7 @@ class GateResult(NamedTuple):
 
 def run_gates(gates: Sequence[Gate], tables: Tables) -> list[GateResult]:
     # A cursor is a session of its own: its temporary tables go with it.
-    with _database().cursor() as session:
+    with interruptible(), _database().cursor() as session:
         for name, table in tables.items():
             session.register(name, table)
         session.execute(_shared_tables())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import re
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ import pyarrow.parquet as pq
 from kenkui_pipeline.files import write_atomically
 from kenkui_pipeline.store import catalog, schemas
 from kenkui_pipeline.store.entries import Store, read_entry
+from kenkui_pipeline.store.interrupts import interruptible
 from kenkui_steps.errors import UsageError
 
 NARRATION_TABLES = {
@@ -64,8 +66,8 @@ def query(store: Store, sql: str) -> Answer:
     while True:
         attempts += 1
         try:
-            with connect(store, sql, without=damaged) as database:
-                rows = database.execute(sql).fetchall()
+            with interruptible(), connect(store, sql, without=damaged) as database:
+                rows = _fetch(database, sql)
                 names = [column[0] for column in database.description or ()]
             return Answer(names, rows, sorted(damaged.values()))
         except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
@@ -78,13 +80,23 @@ def query(store: Store, sql: str) -> Answer:
             damaged = found
 
 
+def _fetch(database: duckdb.DuckDBPyConnection, sql: str) -> list[tuple[Any, ...]]:
+    """In a thread: if DuckDB meets Ctrl-C itself, it may wait for its own threads to finish."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(lambda: database.execute(sql).fetchall()).result()
+        except KeyboardInterrupt:
+            database.interrupt()
+            raise
+
+
 def _damaged(store: Store) -> dict[str, str]:
-    """The file of each book whose narration or gate results are not sound."""
+    """The file of each book of which a stage that the views read is not sound."""
     return {
         result.book: result.file
         for result in catalog.results(store)
-        for stage in ("narration", "gates")
-        if result.entries and not read_entry(store.book_folder(result.book) / result.entries[stage])
+        for stage in result.entries.keys() & {"narration", "gates", "ocr"}
+        if not read_entry(store.book_folder(result.book) / result.entries[stage])
     }
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
+from kenkui_pipeline import batch
 from tests.support.sabotage import SABOTEUR, sabotaged
 from tests.support.sessions import KENKUI_PDF, Session, wait_until
-from tests.support.shelves import leftovers, little_book, rows
+from tests.support.shelves import json_lines, leftovers, little_book, rows
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -65,3 +66,11 @@ def test_a_hung_reader_goes_with_the_command(prepare, home, tmp_path, ending, jo
         assert "Traceback" not in session.err
     assert rows(home, "FROM dead_letters") == []
     assert prepare(*books).status == 0
+
+
+def test_a_bug_met_in_one_book_is_named_and_spares_the_next(cli, tmp_path, monkeypatch):
+    books, real = [little_book(tmp_path / f"{name}.pdf") for name in "ab"], batch.prepare
+    monkeypatch.setattr(batch, "prepare", lambda r: 1 / 0 if r.source.path.stem == "a" else real(r))
+    bugged, spared = json_lines(cli("prepare", *books, "--jobs", 1, "--json").out)
+    assert (bugged["status"], spared["status"]) == ("blocked", "ready")
+    assert "test_failing_workers.py" in bugged["message"] and "ZeroDivision" in bugged["message"]

@@ -4,12 +4,14 @@ import random
 import shutil
 import time
 
+import psutil
 import pytest
 
+from kenkui_pipeline import files
 from kenkui_pipeline.store import upkeep, views
 from kenkui_pipeline.store.entries import Store
 from tests.support.sessions import KENKUI_PDF, Session, wait_until
-from tests.support.shelves import leftovers, little_book, rows
+from tests.support.shelves import leftovers, little_book, rows, write
 
 FORMATS = ("-f", "txt,json,epub,okf")
 TALLY = (
@@ -52,8 +54,8 @@ def test_an_interrupted_run_leaves_nothing_partial(cli, tmp_path, monkeypatch, s
         assert set(views.query(store, TALLY).rows) <= set(tally)
         assert rows(work / "home", "FROM dead_letters") == []
 
-        with Session(*KENKUI_PDF, *arguments, 1) as session:
-            assert session.finish() == 0, session.err
+        files._sweep.cache_clear()  # as in a new process
+        assert cli(*arguments, 1).status == 0
         assert outputs(work / "out") == expected
         assert leftovers(tmp_path) == []
     assert unfinished >= len(seeds) / 2
@@ -81,3 +83,15 @@ def interrupt(session, work, chance, steps, kill):
     if not kill and status:
         assert status == 130 and "interrupted" in session.err
         assert leftovers(work) == []
+
+
+@pytest.mark.parametrize("command", ["sql", "check"])
+def test_ctrl_c_stops_a_query(home, tmp_path, command):
+    endless = "SELECT 1, max(range % 7) FROM range(1000000000000000)"
+    write(home / "gates" / "endless.sql", f"-- severity: error\n{endless}")
+    argument = endless if command == "sql" else little_book(tmp_path / "a.pdf")
+    with Session(*KENKUI_PDF, command, argument) as session:
+        process = psutil.Process(session.process.pid)
+        wait_until(lambda: process.cpu_times().user > 4, "the query runs")
+        session.press_ctrl_c()
+        assert session.finish() == 130 and "Traceback" not in session.err

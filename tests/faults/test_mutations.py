@@ -9,7 +9,14 @@ from tests.support.shelves import rows
 BATCH = 250
 SAFE = ("--max-memory", 10**9, "--timeout", 30, "--jobs", 2)
 # What the product says in place of a traceback from its own code.
-OWN_FAULTS = ("Step ", "The reader failed", "The reader's output", "The process that", "Gate ")
+OWN_FAULTS = (
+    "A bug",
+    "Step ",
+    "The reader failed",
+    "The reader's output",
+    "The process that",
+    "Gate ",
+)
 
 
 @pytest.mark.parametrize(

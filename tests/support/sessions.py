@@ -26,6 +26,8 @@ class Session:
             stderr=self._err,
             env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
             start_new_session=True,
+            # A test run in the background ignores Ctrl-C, and its children would too.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             **options,
         )
 
