@@ -10,7 +10,7 @@ WITH broken AS (
 ), found AS (
     -- "first- and second-class" is as the author wrote it.
     FROM broken
-    WHERE NOT regexp_matches(example, ' (and|or|nor|to|und|oder|bis|bzw|sowie|noch|als|wie|et|ou|e|o|y|u)$')
+    WHERE NOT regexp_matches(example, ' (and|or|nor|to|und|oder|bis|bzw|beziehungsweise|sowie|noch|als|wie|et|ou|e|o|y|u)$')
 )
 FROM found
 WHERE (SELECT count(*) FROM found) > $max_per_10000_words * (SELECT words FROM book) / 10000
