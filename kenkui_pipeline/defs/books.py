@@ -38,15 +38,15 @@ def book_assets(home: Path, batch_size: int) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, home: Home
     ) -> Iterator[dg.MaterializeResult[None]]:
         specs = [spec for spec in asset_specs() if spec.key in context.selected_asset_keys]
-        if _asks_for_everything(context):
-            specs = [spec for spec in specs if spec.key != dg.AssetKey(AUDIOBOOK)]
+        selected = dg.AssetKey(AUDIOBOOK) in context.selected_asset_keys
+        speak = selected and not _asks_for_everything(context)
         checks = sorted(key.name for key in context.selected_asset_check_keys)
         inner = context.op_execution_context
         logs = [PartitionLog(inner, key, specs) for key in context.partition_keys]
         library = home.library()
-        if any(AUDIOBOOK in log.waiting for log in logs):
+        if speak:
             library.settings.speech().check(library.home)
-        run_batch(inner, library, logs, partial(_make, checks=checks))
+        run_batch(inner, library, logs, partial(_make, checks=checks, speak=speak))
         yield from ()
 
     return books
@@ -81,7 +81,7 @@ def _asks_for_everything(context: dg.AssetExecutionContext) -> bool:
     return {spec.key for spec in asset_specs()} <= set(asked)
 
 
-def _make(task: Task, checks: Collection[str]) -> str:
+def _make(task: Task, checks: Collection[str], speak: bool = False) -> str:
     run, log = task.run, task.log
     formats = [name for name in FORMATS if export_asset(name) in log.waiting]
     whole = bool(checks or formats or {NARRATION, AUDIOBOOK} & log.waiting.keys())
@@ -102,7 +102,12 @@ def _make(task: Task, checks: Collection[str]) -> str:
     for name in formats:
         _export(task, book, name)
     if AUDIOBOOK in log.waiting and book.status == "ready":
-        _speak(task, book)
+        if speak:
+            _speak(task, book)
+        else:  # without any event, Dagster would take the backfill for failed
+            log.materialized(
+                AUDIOBOOK, {"skipped": "Select it alone to make it."}, *_versions(book)
+            )
     return book.reason and f"blocked, {book.reason}"
 
 

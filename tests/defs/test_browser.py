@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.pdfs import SAMPLE
 from tests.support.servers import Ui
 from tests.support.sessions import PATIENCE
-from tests.support.shelves import blank_book, rows, write
+from tests.support.shelves import blank_book, write
 
 pytestmark = pytest.mark.services
 WAIT = PATIENCE * 1000
@@ -32,7 +32,7 @@ def materialize(page, url, book, recipe):
         page.get_by_text("Select a partition or create one").first.click()
         page.get_by_role("menuitem", name=choice).click()
         page.get_by_text("Launch runs to materialize").click()
-    page.get_by_role("button", name="Launch backfill").click()
+    page.get_by_role("button", name=re.compile("^Launch")).click()
 
 
 def open_check(page, url, name, book, recipe):
@@ -55,21 +55,21 @@ def test_a_materialization_a_backfill_and_a_failed_check(home, page):
         assert ui.wait_for_runs(1) == ["FAILURE"]  # the sensor's, for the blank book
 
         materialize(page, ui.url, SAMPLE.stem, "scholarly")
-        ui.wait_until(lambda: ui.backfills() == ["COMPLETED_SUCCESS"], "the book is materialized")
+        assert ui.wait_for_runs(2)[1] == "SUCCESS"
         assert len(list(home.glob("exports/scholarly/*.epub"))) == 1
         page.goto(f"{ui.url}/assets/remove_furniture?view=events")
         shows(page, "sample_edits")
         open_check(page, ui.url, "text_accounted_for", SAMPLE.stem, "scholarly")
         shows(page, "Passed (3)")
 
-        before = len(ui.runs())
-        materialize(page, ui.url, "Select all", "verbatim")
-        assert "FAILURE" in ui.wait_for_runs(before + 1)[before:]
-        open_check(page, ui.url, "something_to_narrate", "blank", "verbatim")
-        shows(page, "Failed (2)")
+        materialize(page, ui.url, SAMPLE.stem, "Select all")
+        ui.wait_until(lambda: "COMPLETED" in str(ui.backfills()), "the backfill has ended")
+        assert ui.backfills() == ["COMPLETED_SUCCESS"]
+        assert len(list(home.glob("exports/*/*.epub"))) == 4
+
+        open_check(page, ui.url, "something_to_narrate", "blank", "standard")
+        shows(page, "Failed (1)")
         shows(page, "Nothing to narrate")
 
         ui.process.terminate()
         ui.finish()
-    done = rows(home, "SELECT status FROM books WHERE recipe = 'verbatim' ORDER BY file")
-    assert done == [("blocked",), ("ready",)]

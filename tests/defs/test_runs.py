@@ -6,7 +6,9 @@ from types import SimpleNamespace
 import dagster as dg
 import pytest
 
+from kenkui_pipeline.audio import audiobook
 from kenkui_pipeline.defs import batches, heartbeat, pools
+from kenkui_pipeline.defs.graph import asset_specs
 from kenkui_pipeline.store.entries import Store
 from tests.support import scans
 from tests.support.pdfs import SAMPLE
@@ -43,6 +45,28 @@ def test_materializing_the_sample_shows_each_stage_and_gives_the_commands_bytes(
     for name, path in zip(("txt", "json", "epub"), line["outputs"], strict=True):
         exported = dagster.facts(f"{name}_export", SAMPLE.stem)["path"]
         assert (home / exported).read_bytes() == (home / path).read_bytes()
+
+
+def test_materialize_all_speaks_no_book_and_leaves_no_asset_wanting(dagster, home):
+    little_book(home / "books" / "a.pdf")
+    dagster.tick()
+    assert dagster.materialize(dagster.partition("a"), *(s.key for s in asset_specs())).success
+    assert dagster.facts("audiobook", "a").keys() == {"skipped"}
+    assert not list(home.rglob("*.m4b"))
+
+
+def test_the_audiobook_is_made_when_it_is_selected(dagster, home, monkeypatch):
+    def record(_book, path, *_):
+        write(path, "sound")
+        return 90
+
+    little_book(home / "books" / "a.pdf")
+    dagster.tick()
+    monkeypatch.setattr(audiobook.Speech, "check", lambda *_: None)
+    monkeypatch.setattr(audiobook, "write_audiobook", record)
+    assert dagster.materialize(dagster.partition("a"), "audiobook").success
+    facts = dagster.facts("audiobook", "a")
+    assert facts["minutes"] == 1.5 and facts["path"].endswith(".m4b")
 
 
 def test_one_asset_does_only_its_own_work_and_recipes_share_extraction(dagster, home):

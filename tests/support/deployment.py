@@ -69,7 +69,7 @@ class Deployment:
             job = defs.resolve_job_def("prepare_books")
         else:
             job = defs.resolve_implicit_global_asset_job_def().get_subset(
-                asset_selection=set(map(dg.AssetKey, assets))
+                asset_selection=set(map(dg.AssetKey.from_coercible, assets))
             )
         return job.execute_in_process(
             instance=self.instance, partition_key=partition, raise_on_error=False
