@@ -81,5 +81,7 @@ def save_random_model(folder):
     for name, weights in model.named_parameters():
         if "class_embed" in name and name.endswith("bias"):
             weights.data.fill_(4.0)  # sure of everything, so that its regions are kept
+        if "bbox_embed" in name and weights.shape == (4,):
+            weights.data[2:] = 3.0  # and large enough to hold a line
     model.save_pretrained(folder)
     RTDetrImageProcessor(size={"height": 128, "width": 128}).save_pretrained(folder)

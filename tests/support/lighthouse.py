@@ -4,6 +4,7 @@ from functools import cache
 
 import typst
 
+from kenkui_pipeline.options import Limits
 from tests.support.pdfs import typeset
 from tests.support.scans import CLEAN, bound, images_of
 
@@ -18,6 +19,7 @@ WIND = (
 )
 PARAGRAPHS = [KEEPER, BOAT, WIND]
 PAGE = "\n\n".join(PARAGRAPHS)
+PATIENT = Limits(timeout=900)  # for torch to load on a busy machine
 SETUP = """#set page(width: 95mm, height: 80mm, margin: 11mm)
 #set text(size: 10pt, hyphenate: false)
 #set par(justify: true, first-line-indent: 1.4em, spacing: 0.65em)

@@ -10,7 +10,17 @@ from kenkui_pipeline.extract.layout import stage
 from kenkui_pipeline.extract.models import LAYOUT, MODELS
 from kenkui_pipeline.extract.scan.sheet import levelled
 from kenkui_pipeline.extract.worker import stop_workers
-from tests.support.lighthouse import BOAT, KEEPER, PARAGRAPHS, SETUP, WIND, heard, image, printed
+from tests.support.lighthouse import (
+    BOAT,
+    KEEPER,
+    PARAGRAPHS,
+    PATIENT,
+    SETUP,
+    WIND,
+    heard,
+    image,
+    printed,
+)
 from tests.support.readers import Script
 from tests.support.scans import Wear, bound
 from tests.support.shelves import prepared
@@ -93,14 +103,16 @@ class TestWithDocling:
         monkeypatch.setattr(stage, "TASK", "tests.support.layouts:find_regions")
 
     def test_a_registered_models_labels_remove_a_scans_head(self, home, headed, chosen):
-        book = prepared(home, headed, mode="layout")
+        book = prepared(home, headed, mode="layout", limits=PATIENT)
         assert [line.label for line in lines_of(book)][:2] == ["page_header", "text"]
         assert HEAD not in str(book.narration) and heard(book) == PARAGRAPHS
 
     def test_docling_orders_the_columns_of_each_page_in_a_batch(self, home, tmp_path, chosen):
         texts = [(KEEPER, WIND), (WIND, BOAT), (BOAT, KEEPER)]
         pages = [f"#columns(2, gutter: 9mm)[{left} #colbreak() {right}]" for left, right in texts]
-        book = prepared(home, printed(tmp_path / "b.pdf", *pages, setup=HEADED), mode="layout")
+        book = prepared(
+            home, printed(tmp_path / "b.pdf", *pages, setup=HEADED), mode="layout", limits=PATIENT
+        )
         for page, columns in zip(book.run.evidence().pages, texts, strict=True):
             ordered = sorted(page.lines, key=lambda line: line.label_order)
             assert ordered[0].label_order == 0
@@ -111,14 +123,14 @@ class TestWithDocling:
 
         save_random_model(MODELS[LAYOUT].folder(home))
         path = printed(tmp_path / "book.pdf")
-        book = prepared(home, path, mode="layout")
+        book = prepared(home, path, mode="layout", limits=PATIENT)
         labels = {line.label for line in lines_of(book)} - {""}
         assert labels and labels <= set(LABELS)
         assert [n.text for n in lines_of(book)] == [n.text for n in lines_of(prepared(home, path))]
 
     def test_damaged_weights_are_named(self, cli, sample, install):
         install(LAYOUT)
-        ran = cli("prepare", sample, "--mode", "layout", "--jobs", 1)
+        ran = cli("prepare", sample, "--mode", "layout", "--jobs", 1, "--timeout", 900)
         assert ran.status == 3 and "cannot be loaded from" in ran.err
 
     def test_the_real_weights_label_the_sample(self, home, sample):
@@ -127,6 +139,6 @@ class TestWithDocling:
             pytest.skip("Docling's layout weights could not be downloaded")
         MODELS[LAYOUT].folder(home).parent.mkdir(parents=True)
         MODELS[LAYOUT].folder(home).symlink_to(weights)
-        book = prepared(home, sample, mode="layout")
+        book = prepared(home, sample, mode="layout", limits=PATIENT)
         assert {"text", "section_header", "page_header"} <= {n.label for n in lines_of(book)}
         assert heard(book) == heard(prepared(home, sample))

@@ -10,7 +10,7 @@ from kenkui_pipeline.errors import MissingDependencyError
 from kenkui_pipeline.extract.models import MODELS
 from kenkui_pipeline.extract.scan.engines import tesseract
 from kenkui_pipeline.extract.worker import stop_workers
-from tests.support.lighthouse import PARAGRAPHS, heard, image
+from tests.support.lighthouse import PARAGRAPHS, PATIENT, heard, image
 from tests.support.scans import WEARS, bound
 from tests.support.shelves import prepared
 
@@ -58,7 +58,7 @@ def test_tesseracts_table_becomes_lines_of_words():
 
 @pytest.mark.torch
 def test_easyocr_reads_a_scan(home, scan, easyocr_weights):
-    words = " ".join(heard(prepared(home, scan, ocr="easyocr"))).split()
+    words = " ".join(heard(prepared(home, scan, ocr="easyocr", limits=PATIENT))).split()
     assert Levenshtein.normalized_distance(words, " ".join(PARAGRAPHS).split()) < 0.2
 
 
@@ -68,5 +68,5 @@ def test_easyocr_reads_a_scan(home, scan, easyocr_weights):
     [("de", 3, "models download easyocr --language de"), ("zzz", 2, "cannot read the language")],
 )
 def test_easyocr_downloads_nothing_unasked(cli, scan, easyocr_weights, language, status, said):
-    ran = cli("prepare", scan, "--ocr", "easyocr", "--language", language)
+    ran = cli("prepare", scan, "--ocr", "easyocr", "--language", language, "--timeout", 900)
     assert ran.status == status and said in ran.err

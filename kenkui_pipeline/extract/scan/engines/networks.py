@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 import numpy as np
-import onnx
 import onnxruntime
-from onnx import numpy_helper
 
 from kenkui_pipeline.extract.models import rapidocr_model
 from kenkui_pipeline.extract.scan.render import Pixels
@@ -40,18 +37,10 @@ class Network:
 
 
 class LineReader(Network):
-    """A light one takes lower strips and knows no ideographs, and needs just over half the time."""
-
-    def __init__(self, *, light: bool) -> None:
-        model = onnx.load(rapidocr_model("rec"))
-        (listed,) = (entry.value for entry in model.metadata_props if entry.key == "character")
-        self.alphabet = ["", *listed.splitlines(), " "]
-        self.height = LIGHT_HEIGHT if light else FULL_HEIGHT
-        if light:
-            kept = [at for at, sign in enumerate(self.alphabet) if not IDEOGRAPH.match(sign)]
-            _lighten(model.graph, len(self.alphabet), kept)
-            self.alphabet = [self.alphabet[at] for at in kept]
-        super().__init__(model.SerializeToString())
+    def __init__(self, model: str | bytes, height: int) -> None:
+        super().__init__(model)
+        self.height = height
+        self.alphabet = _alphabet(self._session.get_modelmeta().custom_metadata_map["character"])
         index = {character: at for at, character in enumerate(self.alphabet)}
         self._variants = [(index[one], index[other]) for one, other in _VARIANTS.items()]
 
@@ -68,16 +57,32 @@ def finder() -> Network:
     return Network(str(rapidocr_model("det")))
 
 
-def _lighten(graph: Any, characters: int, kept: list[int]) -> None:
-    """No weight changes: the last pooling takes fewer rows, and some characters are left out."""
-    graph.input[0].type.tensor_type.shape.dim[2].dim_value = LIGHT_HEIGHT
-    graph.output[0].type.tensor_type.shape.dim[2].dim_value = len(kept)
-    del graph.value_info[:]
+def full_reader() -> LineReader:
+    return LineReader(str(rapidocr_model("rec")), FULL_HEIGHT)
+
+
+def light_reader() -> LineReader:
+    """The same weights on lower strips, and without the ideographs: just over half the work."""
+    import onnx  # a cover or a title page is read without it
+
+    model = onnx.load(rapidocr_model("rec"))
+    (listed,) = (entry for entry in model.metadata_props if entry.key == "character")
+    alphabet, graph = _alphabet(listed.value), model.graph
+    kept = [at for at, character in enumerate(alphabet) if not IDEOGRAPH.match(character)]
+    listed.value = "\n".join(alphabet[at] for at in kept[1:-1])
+    for weights in graph.initializer:
+        if weights.dims[-1:] == [len(alphabet)]:
+            fewer = onnx.numpy_helper.to_array(weights)[..., kept]
+            weights.CopyFrom(onnx.numpy_helper.from_array(fewer, weights.name))
     (pooling,) = (node for node in graph.node if node.op_type == "AveragePool")
     for attribute in pooling.attribute:
         if attribute.name in ("kernel_shape", "strides"):
             attribute.ints[0] = LIGHT_HEIGHT // ROW
-    for weights in graph.initializer:
-        if weights.dims[-1:] == [characters]:
-            fewer = numpy_helper.to_array(weights)[..., kept]
-            weights.CopyFrom(numpy_helper.from_array(fewer, weights.name))
+    graph.input[0].type.tensor_type.shape.dim[2].dim_value = LIGHT_HEIGHT
+    graph.output[0].type.tensor_type.shape.dim[2].dim_value = len(kept)
+    del graph.value_info[:]
+    return LineReader(model.SerializeToString(), LIGHT_HEIGHT)
+
+
+def _alphabet(listed: str) -> list[str]:
+    return ["", *listed.splitlines(), " "]

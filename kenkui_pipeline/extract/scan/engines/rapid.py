@@ -7,6 +7,7 @@ can be found in a small copy and read from tight strips, in under half the time.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
@@ -28,6 +29,7 @@ TEXT_LIKELIHOOD = 0.3
 # How wide a strip is made, in pixels for each of its own heights. Time goes with this.
 QUICK_WIDTH, FULL_WIDTH, SECOND_LOOK_WIDTH = 40, 48, 53
 MIN_READER_WIDTH = 96
+MANY_LINES = 6  # fewer are read before the light reader has been made
 SHORT_LINE = 6  # heights of a strip
 MIN_STRAY_CONFIDENCE = 0.8  # for ink that the finder did not take for text
 SECOND_LOOK_BELOW = 0.94
@@ -44,15 +46,18 @@ def load(language: str, home: Path) -> RapidEngine:
 
 class RapidEngine:
     def __init__(self) -> None:
-        self._finder = networks.finder()
-        self._light, self._full = LineReader(light=True), LineReader(light=False)
+        self._finder, self._full = networks.finder(), networks.full_reader()
+
+    @cached_property
+    def _light(self) -> LineReader:
+        return networks.light_reader()
 
     def read(self, sheet: Sheet, *, thorough: bool) -> list[list[Word]]:
         image, initials = strips.without_initials(sheet)
         letter = THOROUGH_FINDER_LETTER if thorough else FINDER_LETTER
         scale = min(letter / sheet.letter, (MAX_FINDER_PIXELS / image.size) ** 0.5)
         found = strips.cut(sheet, image, self._find_lines(image, scale), scale)
-        quick = not thorough and bool(found) and not self._has_ideographs(found)
+        quick = not thorough and len(found) >= MANY_LINES and not self._has_ideographs(found)
         lines = []
         for strip in (*initials, *found):
             height, length = strip.pixels.shape
