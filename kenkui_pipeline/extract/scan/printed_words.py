@@ -20,7 +20,7 @@ OFF_LINE = 0.2
 COMMA_TAIL = 0.13  # below the baseline
 STOP_SIZE = 0.3  # a full stop is never taller
 MIN_FIGURE_HEIGHT = 0.48  # of a raised figure; a quotation mark is shorter
-MIN_HYPHEN, MIN_DASH = 0.22, 0.9  # long; an en dash is shorter than the second
+MIN_HYPHEN, MIN_DASH = 0.22, 0.76  # long; a typewriter's hyphen is shorter than the second
 DASH_THICKNESS, DASH_RISE = 0.25, (0.15, 0.6)
 DASH_SHAPE = 1.4  # width over height
 _DASH = re.compile("[-‐–—−一]")  # the last is the Chinese for one
@@ -123,7 +123,8 @@ def _with_dashes(text: str, ink: Marks, baseline: float, tall: float, last: bool
     for x in dashes.x[dashes.width >= MIN_DASH * tall] if read else ():
         at = (x - ink.x0.min()) / (ink.x1.max() - ink.x0.min()) * len(text)
         nearest = places[abs(places + 0.5 - at).argmin()]
-        text = f"{text[:nearest]}—{text[nearest + 1 :]}"
+        if not (text[:nearest][-1:] + text[nearest + 1 :][:1]).isdigit():  # as in a range
+            text = f"{text[:nearest]}—{text[nearest + 1 :]}"
     return text
 
 

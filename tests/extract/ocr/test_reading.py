@@ -119,7 +119,7 @@ def ink(*boxes):
 
 @pytest.mark.parametrize(
     ("read_as", "dash", "expected"),
-    [("ab-", 32, "ab—"), ("ab-", 10, "ab-"), ("ab", 10, "ab-")],
+    [("ab-", 25, "ab—"), ("12-", 25, "12-"), ("ab-", 10, "ab-"), ("ab", 10, "ab-")],
 )
 def test_the_ink_tells_a_dash_from_a_hyphen(read_as, dash, expected):
     marks = ink((0, 10, 14, 40), (16, 10, 30, 40), (33, 29, 33 + dash, 32))
