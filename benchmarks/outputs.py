@@ -46,15 +46,20 @@ def review(folder: Path, source: str) -> None:
     writing = [*COMMAND, "prepare", source, "-f", "review", "-o", folder]
     first, again = measure(writing, folder), measure(writing, folder)
     (written,) = folder.glob("*.review.html")
-    seconds = []
+    seconds, cpu = [], []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for _ in range(RUNS):
             page = browser.new_page()
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable")
             page.goto(f"{written.as_uri()}#page=200")
             seconds.append(page.evaluate(PAINTED))
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            cpu += (each["value"] for each in metrics if each["name"] == "ProcessTime")
             page.close()
-    print(f"{written.stat().st_size / 1e6:.1f} MB, opens in {median(seconds):.2f} s")
+    print(f"{written.stat().st_size / 1e6:.1f} MB")
+    print(f"opens in {median(seconds):.2f} s, {median(cpu):.2f} CPU s of the page's process")
     print(f"written in {first.cpu:.1f} CPU s, and again in {again.cpu:.1f}")
 
 

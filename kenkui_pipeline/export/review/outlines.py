@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,9 +43,24 @@ class PrintedPage:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.text = "\n".join(line.text for line in page.lines)
-        starts = accumulate((len(line.text) + 1 for line in page.lines), initial=0)
-        self._lines = list(zip(starts, page.lines, strict=False))
+        self._starts = list(accumulate((len(line.text) + 1 for line in page.lines), initial=0))
         self._taken: set[Range] = set()
+
+    @cached_property
+    def _units(self) -> dict[str, list[Range]]:
+        """Whole lines, then raised runs, then other runs, by their text. Most edits are one."""
+        ranked = []
+        for start, line in zip(self._starts, self.page.lines, strict=False):
+            ranked.append((0, start, line.text))
+            for run in line.runs if len(line.runs) > 1 else ():
+                words = line.text[run.start : run.end].lstrip()
+                rank = 1 if run.style & Style.RAISED else 2
+                ranked.append((rank, start + run.end - len(words), words.rstrip()))
+        units: dict[str, list[Range]] = {}
+        for _, start, words in sorted(ranked):
+            if words:
+                units.setdefault(words, []).append((start, start + len(words)))
+        return units
 
     @cached_property
     def _bare(self) -> tuple[str, list[int]]:
@@ -53,48 +69,57 @@ class PrintedPage:
 
     def take(self, words: str, box: Box | None) -> Range | None:
         """The likeliest place of these words that starts in the box and has no outline yet."""
-        lines = [(start, line) for start, line in self._lines if not box or _inside(line, box)]
-        whole = ((start, start + len(words)) for start, line in lines if line.text == words)
-        found = next((each for each in whole if each not in self._taken), None)
-        if not found:
-            free = (each for each in self._places(words, lines) if each not in self._taken)
-            found = max(free, key=self._likelihood, default=None)
+
+        def fits(place: Range) -> bool:
+            return place not in self._taken and (not box or _inside(self._at(place[0])[0], box))
+
+        found = next(filter(fits, self._units.get(words, ())), None)
+        found = found or max(filter(fits, self._places(words)), key=self._likelihood, default=None)
         if found:
             self._taken.add(found)
         return found
 
     def within(self, box: Box) -> Range | None:
-        held = [(start, line) for start, line in self._lines if box.height and _inside(line, box)]
-        return (held[0][0], held[-1][0] + len(held[-1][1].text)) if held else None
+        held = [n for n, line in enumerate(self.page.lines) if box.height and _inside(line, box)]
+        return (self._starts[held[0]], self._starts[held[-1] + 1] - 1) if held else None
 
     def boxes(self, place: Range) -> list[Box]:
-        return [
-            Box(_x(line, place[0] - start), line.top, _x(line, place[1] - start), line.bottom)
-            for start, line in self._lines
-            if start < place[1] and place[0] < start + len(line.text)
-        ]
+        start, end = place
+        boxes = []
+        while start < end:
+            line, offset = self._at(start)
+            boxes.append(
+                Box(_x(line, offset), line.top, _x(line, offset + end - start), line.bottom)
+            )
+            start += len(line.text) + 1 - offset
+        return boxes
 
     def label_at(self, place: Range) -> int:
         """The length of a note's label at the start of this range, if the note is in it too."""
-        length = next((label_length(line) for start, line in self._lines if start == place[0]), 0)
+        line, offset = self._at(place[0])
+        length = 0 if offset else label_length(line)
         return length if place[0] + length < place[1] else 0
 
-    def _places(self, words: str, lines: list[tuple[int, Line]]) -> Iterator[Range]:
+    def _at(self, offset: int) -> tuple[Line, int]:
+        """The line at an offset of the page's text, and the offset within that line."""
+        index = bisect_right(self._starts, offset) - 1
+        return self.page.lines[index], offset - self._starts[index]
+
+    def _places(self, words: str) -> Iterator[Range]:
         bare, offsets = self._bare
         wanted = "".join([words[at] for at in significant(words)])
-        for match in re.finditer(re.escape(wanted), bare) if wanted else ():
-            first, last = offsets[match.start()], offsets[match.end() - 1]
-            if any(start <= first < start + len(line.text) for start, line in lines):
-                yield first, last + 1 + (words[-1] in HYPHENS)
+        at = -1
+        while wanted and (at := bare.find(wanted, at + 1)) >= 0:
+            end = offsets[at + len(wanted) - 1] + 1 + (words[-1] in HYPHENS)
+            yield offsets[at], min(end, len(self.text))
 
     def _likelihood(self, place: Range) -> tuple[bool, ...]:
         """A note's marker is raised, and a broken word has the end of a line in it."""
-        start, line = next(pair for pair in reversed(self._lines) if pair[0] <= place[0])
-        raised = any(
-            run.style & Style.RAISED for run in line.runs if run.start <= place[0] - start < run.end
-        )
-        alone = not self.text[place[1] : place[1] + 1].isalnum()
-        return raised, "\n" in self.text[place[0] : place[1] + 1], alone
+        (start, end), (line, offset) = place, self._at(place[0])
+        run = next((run for run in line.runs if run.start <= offset < run.end), None)
+        raised = bool(run and run.style & Style.RAISED)
+        alone = not self.text[end : end + 1].isalnum()
+        return raised, "\n" in self.text[start : end + 1], alone
 
 
 def outlines_of(edits: Iterable[Edit], pages: dict[int, PrintedPage]) -> list[Outline]:

@@ -220,6 +220,31 @@ def test_earlier_corrections_are_saved_again_unless_removed(user, sample):
     assert ("candles" in text, "inspector" in text, text.count("The Ferry Ledger")) == (1, 1, 2)
 
 
+def test_once_a_file_is_picked_every_save_goes_to_it(user, sample):
+    page = user.open(sample)
+    # The system's own dialog cannot be driven.
+    page.evaluate("""() => {
+      const file = { write: (text) => (window.written = text), close() {} };
+      showSaveFilePicker = ({ suggestedName: name }) => ({ name, createWritable: () => file });
+    }""")
+    user.press("Drop page")
+    page.get_by_role("tab", name="Corrections").click()
+    user.press("Save beside the book")
+    expect(page.get_by_role("status")).to_have_text(f"Saved {corrections_path(sample).name}.")
+    user.press("Keep page")
+    user.press("Save corrections")
+    expect(page.locator("#corrections .hint")).to_contain_text("Saved.")
+    assert tomllib.loads(page.evaluate("written")) == {"keep": [{"pages": "1"}]}
+
+
+def test_a_double_click_chooses_a_word_and_a_click_elsewhere_lets_go(user, sample):
+    page = user.open(sample, 3)
+    page.mouse.dblclick(*page.evaluate(ENDS, "biscuits")[0])
+    expect(page.get_by_label("Words", exact=True)).to_have_value("biscuits")
+    page.mouse.click(5, 5)
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
 def test_words_that_the_paragraph_lacks_or_repeats_are_refused(user, sample):
     page = user.open(sample, 3)
     user.press("Correct the paragraph: The ferry")

@@ -90,13 +90,17 @@ const listeners = [
   ["drop-page", "click", () => correctPage("drop")],
   ["zoom", "click", ({ target }) => (target.ariaPressed = $("desk").classList.toggle("zoomed"))],
   ["narration", "mouseup", chooseWords],
-  ["editor", "mousedown", (event) => event.target === editor && outside(event) && editor.close()],
+  ["editor", "mousedown", closeFromOutside],
   ...TABS.map((name) => [`tab-${name}`, "click", () => openTab(name)]),
 ];
 
-function outside({ clientX: x, clientY: y }) {
+function closeFromOutside(event) {
   const { left, top, right, bottom } = editor.getBoundingClientRect();
-  return x < left || x > right || y < top || y > bottom;
+  const { clientX: x, clientY: y } = event;
+  if (event.target !== editor || (left <= x && x <= right && top <= y && y <= bottom)) return;
+  // The second half of a double click on a word must not undo the first.
+  if (event.detail > 1) event.preventDefault();
+  else editor.close();
 }
 
 for (const [id, type, listener] of listeners) $(id).addEventListener(type, listener);
