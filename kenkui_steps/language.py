@@ -20,6 +20,7 @@ SUPPORTED = tuple(_FUNCTION_WORDS)
 # Words that French, Spanish and Portuguese share with each other and with Dutch or Romanian.
 _SHARED = {"de", "en", "la", "le", "se", "que", "un"}
 MIN_OWN_WORD_SHARE = 0.06
+BELIED_SHARE, MIN_WORDS = 0.02, 50  # with fewer such words, a text is not in its declared language
 
 
 def find_language(vocabulary: Mapping[str, int], declared: str = "") -> str:
@@ -33,7 +34,9 @@ def find_language(vocabulary: Mapping[str, int], declared: str = "") -> str:
     best = max(SUPPORTED, key=lambda language: share(language, set()))
     if share(best, set()) >= MIN_FUNCTION_WORD_SHARE and share(best, _SHARED) >= MIN_OWN_WORD_SHARE:
         return best
-    return primary(declared) or UNDETERMINED
+    stated = primary(declared)
+    belied = stated in SUPPORTED and total > MIN_WORDS and share(stated, set()) < BELIED_SHARE
+    return UNDETERMINED if belied or not stated else stated
 
 
 def primary(tag: str) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from statistics import median
+from statistics import median, median_high, median_low
 from typing import NamedTuple
 
 from kenkui_steps.evidence import Evidence, Line, Page
@@ -132,7 +132,7 @@ class Profile:
         for number, margins in self._own_margins.items():
             sides.setdefault(_side(self.pages[number]), []).append(margins)
         return {
-            side: Margins(median(m.left for m in seen), median(m.right for m in seen))
+            side: Margins(median_low(m.left for m in seen), median_high(m.right for m in seen))
             for side, seen in sides.items()
         }
 
@@ -206,7 +206,7 @@ def _measure(pages: list[Page], scanned: bool) -> Body:
 
 def _body_size(lines: list[Line], scanned: bool) -> float:
     if scanned:
-        return median([line.size for line in lines for _ in range(1 + len(line.text) // 20)])
+        return median_low([line.size for line in lines for _ in range(1 + len(line.text) // 20)])
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[round(line.size, 1)] += len(line.text)

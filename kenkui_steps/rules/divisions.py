@@ -202,7 +202,8 @@ def _sections(
         h for h in peers if not h.label and not _is_matter(h) and h.start > chapters[0].start
     ]
     inner = [heading for heading in unnamed if heading.start < chapters[-1].start]
-    found = set()
+    titles = Counter(heading.text for heading in headings)
+    found = {heading for heading in unnamed if titles[heading.text] > 2}
     if _share(chapters, "label") >= MOSTLY:
         if len(inner) > max(2, len(chapters) / 2):  # interludes are rarer than that
             looks = {heading.look for heading in inner}

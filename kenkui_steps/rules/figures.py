@@ -16,6 +16,7 @@ LABEL_REACH = 1.5  # ems outside a figure, for its axis labels
 INSET_WIDTH = 0.7  # of the measure
 CAPTION_REACH = 3.0  # leadings
 MAX_CAPTION_ROWS, MAX_UNLABELLED_ROWS = 12, 3
+MAX_PLAIN_ROWS = 6  # in the body's own type; more have run into a paragraph
 _CAPTION = re.compile(
     r"(?i:fig(?:ure|ura)?s?|table(?:au)?|tab(?:elle|la|ela|ella)?|plate|map|chart|diagram|exhibit"
     r"|illustra\w+|ilustra\w+|photo(?:graph)?|graph|scheme|abb(?:ildung)?|bild|tafel|planche"
@@ -150,10 +151,14 @@ def _caption_end(rows: list[Row], start: int, body: Body) -> int:
         above, row = rows[end - 1], rows[end]
         if has_gap(above, row, body) or abs(row.size / above.size - 1) > body.tolerance:
             break
-        if row.is_prose(body) and above.width < 0.8 * body.measure:
+        if row.is_prose(body) and (above.width < 0.8 * body.measure or _leaves_caption(above, row)):
             break
         end += 1
     return end
+
+
+def _leaves_caption(above: Row, row: Row) -> bool:
+    return "Caption" in above.line.tag and bool(row.line.tag) and "Caption" not in row.line.tag
 
 
 def _is_caption(
@@ -173,7 +178,8 @@ def _is_caption(
     styled = bool(first.line.style & (Style.ITALIC | Style.BOLD) & ~body.style)
     set_off = body.is_smaller(first.size) or centred or styled
     labelled = first.line.label == "caption" or "Caption" in first.line.tag
-    if len(rows) > MAX_CAPTION_ROWS and not body.is_smaller(first.size):
+    plain = all((row.line.font, row.line.style) == (body.font, body.style) for row in rows[1:])
+    if len(rows) > (MAX_PLAIN_ROWS if plain else MAX_CAPTION_ROWS) and body.is_size(first.size):
         return False
     if match:
         led = bool(first.line.runs and first.line.runs[0].style & Style.BOLD)

@@ -18,7 +18,9 @@ MIN_BREAKS_TO_JUDGE = 6
 MIN_BROKEN_SHARE = 0.004  # of the lines
 # Occurrences per million words.
 A_WORD = 0.5  # fragments and misspellings are rarer
-RARE_CLOSED_FORM = 0.03
+RARE_WORD = 0.05
+RARE_CLOSED_FORM = 0.04  # the lexicon has common compounds misspelt without their hyphen
+SETTLED_CLOSED_FORM = 0.2
 _LAST_WORD, _FIRST_WORD = re.compile(r"[^\W\d_]+$"), re.compile(r"[^\W\d_]+")
 _TYPED_DASH = re.compile(r"\w- \w{4}")
 _CONJUNCTIONS = {
@@ -32,9 +34,10 @@ _CONJUNCTIONS = {
 # English endings and beginnings that are also words, and make closed forms freely.
 _SUFFIXES = re.compile(
     r"(ness|less|ment|ing|ed|er|est|able|ably|ful|ship|hood|ism|ist|ly|ion|al|ally|ate|ant|ance|ent"
-    r"|age|ic|ish|ize|ise|en|es|ous|ity|man|men|ward|ish|ted|ting|led|ling|red|ring|ty|ry)s?"
+    r"|age|ic|ish|ize|ise|en|es|ous|ity|man|men|ward|ling|ty|ry|wise|fold|fully|fulness)s?"
 )
-_PREFIXES = re.compile("un|in|im|dis|mis|re|de|pre|con|com|sub|be|en|pro")
+_PREFIXES = re.compile("un|in|im|dis|mis|re|de|con|com|sub|be|en|over|under|out|fore|inter|super")
+_COMPOUNDING = re.compile("self|half|well|ill|good|old|quasi")
 _NUMBER = re.compile(
     "(twen|thir|for|fif|six|seven|eigh|nine)ty-(one|two|three|four|five|six|seven|eight|nine"
     "|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)"
@@ -89,27 +92,33 @@ class HyphenJudge:
         if _NUMBER.fullmatch(f"{first}-{second}"):
             return False
         closed = frequency(first + second, self._language)
-        if not self._are_words(first, second):
-            return True
         chained = head.lower().endswith("-" + first) or tail.lower().startswith(second + "-")
         habit = self._first_halves[first] + self._second_halves[second]
-        if closed > RARE_CLOSED_FORM * (1 + 3 * habit) ** 2 or (
-            closed and not habit and not chained
-        ):
+        english = self._language == "en"
+        if english and _COMPOUNDING.fullmatch(first) and self._is_word(second, RARE_WORD):
+            return closed > SETTLED_CLOSED_FORM
+        if closed > SETTLED_CLOSED_FORM * (1 + 3 * chained):
+            return True
+        least = A_WORD if closed or not english else RARE_WORD
+        if not (self._is_word(first, least) and self._is_word(second, least)):
             return True
         if self._language == "de":  # compounds are closed, and a hyphenated one has a capital
             return not chained
-        if self._language == "en":
-            return not chained and bool(_PREFIXES.fullmatch(first) or _SUFFIXES.fullmatch(second))
-        return not (chained or habit)
+        if chained:
+            return False
+        if english and (_PREFIXES.fullmatch(first) or _SUFFIXES.fullmatch(second)):
+            return True
+        if english and first[-1] == second[0] and _SUFFIXES.fullmatch(second[1:]):
+            return True  # "stop-ped"
+        return closed > RARE_CLOSED_FORM * (1 + habit) or not (english or habit)
 
     def _are_words(self, first: str, second: str) -> bool:
-        def known(word: str) -> bool:
-            in_book = self._words[word] or self._first_halves[word] or self._second_halves[word]
-            common = A_WORD if len(word) > 3 else 30 * A_WORD  # short fragments pass for words
-            return bool(in_book) or frequency(word, self._language) > common
+        return self._is_word(first, A_WORD) and self._is_word(second, A_WORD)
 
-        return known(first) and known(second)
+    def _is_word(self, word: str, least: float) -> bool:
+        in_book = self._words[word] or self._first_halves[word] or self._second_halves[word]
+        common = least if len(word) > 3 else 30 * A_WORD  # short fragments pass for words
+        return bool(in_book) or frequency(word, self._language) > common
 
     @cached_property
     def _hyphenates(self) -> bool:

@@ -44,7 +44,7 @@ def _resumption(paragraphs: list[Built], at: int) -> int | None:
     block, _, last = paragraphs[at]
     if may_end_paragraph(block.text) or not last.body.is_size(last.line.size):
         return None
-    if block.kind == Kind.VERSE or last.display:
+    if block.kind == Kind.VERSE or last.display or last.centred:
         return None
     for ahead in range(at + 1, min(len(paragraphs), at + 2 + MAX_FLOATS)):
         other, first, _ = paragraphs[ahead]
@@ -55,14 +55,17 @@ def _resumption(paragraphs: list[Built], at: int) -> int | None:
             if between and not ends_short(last, first) and _floats(last, between, first):
                 unindented = bool(first.body.indent) and first.column != last.column
                 alike = first.line.font == last.line.font and len(other.lines) > 1
-                if other.text[:1].islower() or (
-                    unindented and alike and not between[-1].last.display
-                ):
+                headed = between[-1].last.display or any(map(_is_heading, between))
+                if other.text[:1].islower() or (unindented and alike and not headed):
                     return ahead
             on_plate = first.page.number > last.page.number and _is_illustrated(paragraphs[ahead])
             if first.line.font == last.line.font and not on_plate:
                 break
     return None
+
+
+def _is_heading(paragraph: Built) -> bool:
+    return paragraph.first.display and not _is_illustrated(paragraph)
 
 
 def _floats(above: Setting, between: list[Built], below: Setting) -> bool:

@@ -11,7 +11,7 @@ from kenkui_steps.evidence import Line, Page
 from kenkui_steps.profile import Body
 from kenkui_steps.rows import GAP, Row, from_the_top
 from kenkui_steps.rules.folios import Folio, find_folios, is_bare_number
-from kenkui_steps.wording import CHAPTER_LABEL, letters
+from kenkui_steps.wording import CHAPTER_LABEL, letters, may_end_paragraph
 
 EDGE_ROWS = 4  # a head of two lines, under a stamp or slug
 EDGE_BASELINES = 2 * EDGE_ROWS  # the parts of a row may be a little out of line
@@ -173,7 +173,9 @@ def _is_certain(edge: _Edge) -> bool:
             edge.folio or edge.repeats or labelled or (not edge.key and "\ufffd" in row.text)
         )
     if edge.beyond:
-        return edge.repeats >= 2 or bool(edge.folio and edge.folio.alone)
+        # A formula that opens each page runs on into the text, and is set and stopped like it.
+        formula = edge.body.is_size(row.size) and may_end_paragraph(row.text) and not edge.folio
+        return (edge.repeats >= 2 and not formula) or bool(edge.folio and edge.folio.alone)
     if edge.depth or not edge.apart:
         return False
     # Within the text's own area: the drop folio of an opening page, or a scan that has slipped.

@@ -8,7 +8,14 @@ from enum import Enum, auto
 from kenkui_steps.evidence import Line, Page, Style
 from kenkui_steps.profile import SAME_EDGE, Body, Margins
 from kenkui_steps.rows import is_centred
-from kenkui_steps.wording import BULLETS, LIST_MARKER, OPENERS, may_end_paragraph
+from kenkui_steps.wording import (
+    BULLETS,
+    CHAPTER_LABEL,
+    LIST_MARKER,
+    OPENERS,
+    PART_LABEL,
+    may_end_paragraph,
+)
 
 # In ems.
 SHORT = 1.0  # a justified line that stops further from its margin was ended on purpose
@@ -109,7 +116,7 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
     unfinished = not may_end_paragraph(a.text)
     flows = unfinished and b.text[0].islower()
     short = ends_short(a, b)
-    if b.text[0] in BULLETS:
+    if b.text[0] in BULLETS or (a.column != b.column and _is_label(b)):
         return Seam.PARAGRAPH
     if max(a.inset, b.inset) > MAX_HANG * em and _is_signed(before, a, b, after):
         return Seam.PARAGRAPH
@@ -168,6 +175,10 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
     if before is None and a.at_indent and b.at_indent and not _heads_inset_passage(b, after):
         return Seam.PARAGRAPH
     return Seam.PARAGRAPH if _parted_unseen(a, b) else Seam.RUN_ON
+
+
+def _is_label(setting: Setting) -> bool:
+    return bool(CHAPTER_LABEL.fullmatch(setting.text) or PART_LABEL.fullmatch(setting.text))
 
 
 def _is_signed(before: Setting | None, a: Setting, b: Setting, after: Setting | None) -> bool:

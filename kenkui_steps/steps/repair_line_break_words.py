@@ -32,6 +32,8 @@ _ADDRESS = re.compile(r"://|www\.|@")
 )
 def repair_line_break_words(document: Document) -> Document:
     """Joins the halves of broken words, and keeps the hyphen of a real compound."""
+    if any(edit.step == STEP for edit in document.edits):
+        return document  # with its broken words mended, the book would seem to break none
     blocks = document.blocks
     continued = _continuations(document)
     halves = {

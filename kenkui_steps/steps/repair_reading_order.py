@@ -151,7 +151,21 @@ def _sides(band: list[Block], gutter: float, em: float) -> list[list[Block]]:
     tall = max(len(left), len(right)) > MIN_COLUMN_LINES
     # An index has short lines, but unlike a table's its two sides are independent of each other.
     indexed = min(len(left), len(right)) > 12 and min(widths) > 0.6 * COLUMN_WIDTH
-    return [left, right] if tall and (min(widths) >= COLUMN_WIDTH or indexed) else []
+    columns = min(widths) >= COLUMN_WIDTH or indexed or _is_sidebar(left, right, widths)
+    return [left, right] if tall and columns else []
+
+
+def _is_sidebar(left: list[Block], right: list[Block], widths: list[float]) -> bool:
+    """Narrow text in a type of its own, whose lines take no notice of those beside them."""
+    narrow, wide = (left, right) if widths[0] < widths[1] else (right, left)
+    baselines = {round(block.line.baseline) for block in wide}
+    level = sum(round(block.line.baseline) in baselines for block in narrow)
+    return (
+        max(widths) > 2 * COLUMN_WIDTH
+        and len(narrow) > max(MIN_COLUMN_LINES, 2 * level)
+        and all(b.line.size != wide[len(wide) // 2].line.size for b in narrow)
+        and all(len(block.text) > 3 for block in narrow)
+    )
 
 
 def _is_right_to_left(lines: list[Line]) -> bool:

@@ -60,7 +60,8 @@ def test_the_books_own_spelling_decides(hear, spelling):
 
 
 def test_in_a_book_that_breaks_no_words_every_hyphen_is_real(hear):
-    assert broken(hear, "light-", "house", style="#set text(hyphenate: false)") == "light-house"
+    style = "#set text(hyphenate: false)"
+    assert broken(hear, "light-", "house", style, more=TEXT * 2) == "light-house"
 
 
 def test_a_space_in_mid_line_is_left_alone(hear):
@@ -79,4 +80,4 @@ def test_a_language_without_a_lexicon_loses_nothing(hear):
     sentence = "Satamakapteeni tarkasteli poikkeuksellista vedenkorkeutta koko iltapäivän ajan."
     text = [" ".join([sentence] * count) for count in (4, 5, 6)]
     heard = hear(text, style='#set text(lang: "fi")')
-    assert (heard.document.language, heard.paragraphs) == ("fi", text)
+    assert (heard.document.language, heard.paragraphs) == ("und", text)

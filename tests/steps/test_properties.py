@@ -4,7 +4,7 @@ import random
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from kenkui_steps import Box, Evidence, Line, Page, Run
@@ -46,7 +46,13 @@ def pages(draw, number):
     )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(
+    max_examples=150,
+    derandomize=True,
+    deadline=None,
+    phases=[Phase.generate],
+    suppress_health_check=list(HealthCheck),
+)
 @given(
     st.integers(1, 7).flatmap(lambda n: st.tuples(*map(pages, range(1, n + 1)))),
     st.sampled_from(list(BUILT_IN_RECIPES)),

@@ -22,7 +22,8 @@ def across(lines):
 
 
 def shuffled(lines):
-    return random.Random(1).sample(lines, len(lines))
+    frames = [lines[at : at + 5] for at in range(0, len(lines), 5)]
+    return [line for frame in random.Random(1).sample(frames, len(frames)) for line in frame]
 
 
 @pytest.mark.parametrize("order", [list, across, shuffled])

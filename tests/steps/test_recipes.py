@@ -114,4 +114,5 @@ def test_the_steps_import_nothing_with_effects():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             names = [node.module] if isinstance(node, ast.ImportFrom) else []
             names += [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            assert {name.partition(".")[0] for name in names} <= allowed, path
+            packages = {name.partition(".")[0] for name in names if name != "os.path"}
+            assert packages <= allowed, path

@@ -11,7 +11,7 @@ CELLS = (
 
 
 def around(hear, material, **options):
-    return hear(TEXT[:2], material, TEXT[2:], **options)
+    return hear(TEXT[:1], material, TEXT[1:], **options)
 
 
 @pytest.mark.parametrize(
@@ -54,13 +54,13 @@ def test_a_kept_table_has_its_rows_and_cells(hear):
     ],
 )
 def test_prose_beside_a_figure_stays(hear, prose):
-    assert around(hear, [FIGURE, prose]).paragraphs == [*TEXT[:2], prose, *TEXT[2:]]
+    assert around(hear, [FIGURE, prose]).paragraphs == [TEXT[0], prose, *TEXT[1:]]
 
 
 def test_exercises_and_lists_stay(hear):
     items = ["Find the depth at noon.", "Add 14 boats to 9 boats.", "Explain the result."]
     heard = around(hear, "\n".join(f"+ {item}" for item in items))
-    assert heard.paragraphs[2:5] == [f"{at}. {item}" for at, item in enumerate(items, 1)]
+    assert heard.paragraphs[1:4] == [f"{at}. {item}" for at, item in enumerate(items, 1)]
 
 
 def test_prose_in_a_box_stays(hear):
@@ -78,7 +78,7 @@ def test_text_between_the_rules_of_head_and_foot_is_no_table(hear):
 
 def test_the_last_row_of_a_table_goes_though_it_is_on_the_next_page(hear):
     grid = "#grid(columns: (70pt,) * 3, row-gutter: 6pt, {})"
-    table = [grid.format(CELLS), "#pagebreak()", grid.format("[Sunday], [2], [17]")]
+    table = [grid.format(CELLS), "#pagebreak()", grid.format("[Sunday], [2], [17]"), "#v(1em)"]
     assert around(hear, table).paragraphs == TEXT
 
 
@@ -86,4 +86,4 @@ def test_a_caption_under_a_picture_that_the_text_flows_round(hear):
     inset = "[#rect(width: 80pt, height: 50pt, fill: gray, radius: 9pt) #text(8pt)[The old pump]]"
     heard = around(hear, f"#grid(columns: (80pt, 1fr), gutter: 8pt, {inset}, [{TEXT[0]}])")
     assert "pump" not in heard.text
-    assert TEXT[0] in heard.paragraphs[2]
+    assert TEXT[0] in heard.paragraphs[1]

@@ -14,6 +14,7 @@ BACKSTEP = 0.9  # accents and kerning overlap by less
 CLOSE_GAP = 0.6  # parts of one line, if they are in one size
 MARGIN_GAP = 0.35  # may set off a line number or side note, which is in another size
 SAME_EDGE = 0.3
+TITLE_SPACE = 1.6  # between the words of a spaced-out line that stands alone
 LOOSEST_SPACE = 4.0  # no justified line stretches one space further
 NEIGHBOUR = 1.9  # the next baseline up or down
 OVERPRINT = 0.15
@@ -166,6 +167,8 @@ def _one_line(left: Row, right: Row, band: list[Row], neighbours: list[list[Row]
         return True
     if large > 1.1 * small:
         return False
+    if not neighbours and gap < TITLE_SPACE:
+        return True
     spaces = [b[1] - a[2] for row in band for a, b in pairwise(row.pieces) if b[5]]
     if not spaces:  # single words far apart: a loose line if text runs beside it, else cells
         return any(crossed)

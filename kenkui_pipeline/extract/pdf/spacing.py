@@ -56,7 +56,9 @@ def _is_space(before: Piece, piece: Piece, line: list[Piece], glyphs: Glyphs) ->
     if face.style & Style.INVISIBLE:  # an OCR layer's boxes are only approximate
         return True
     slanted = (face.style | before[3].style) & Style.ITALIC
-    overhangs = bool(slanted) or before[0][-1] in _OVERHANGING or text[0] in _OVERHANGING
+    overhangs = (
+        bool(slanted and gap > 0) or before[0][-1] in _OVERHANGING or text[0] in _OVERHANGING
+    )
     if glyphs.is_real_space(index - 1):
         # Ghostscript kerns with spaces of no width. If all are so, the font's widths are wrong.
         return gap > NO_SPACE or overhangs or _is_cramped(line)

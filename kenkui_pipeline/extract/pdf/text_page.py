@@ -117,6 +117,7 @@ class TextPage:
 
     def advance(self, font: str, code: int) -> float:
         """How wide a character is, in ems; 0 where the font does not say."""
+        code = ord("-") if code == ord(LINE_END_HYPHEN) else code
         known = calls.glyph_width(self._handles[font], code, _EM, byref(self._width))
         return self._width.value if known else 0.0
 

@@ -34,14 +34,21 @@ MIN_HIDDEN_SPACES = 2  # on a page that is worth a closer look
 MIN_TRACKED = 3  # single letters in a line that may be letter-spaced
 
 _SPACES = r"\r\n \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufffe"
-_WORD = re.compile(rf"[^{_SPACES}]+\ufffe?|(?<=[^\r\n\ufffe])\ufffe")
+_WORD = re.compile(rf"[^{_SPACES}]+\ufffe?|\ufffe")
 _ONE_WAY_WORD = re.compile(rf"[{RIGHT_TO_LEFT}]+|[^{_SPACES}{RIGHT_TO_LEFT}]+\ufffe?")
 _RUN_TOGETHER = re.compile(r"[.,;:!?](?<=[a-z].)[”’]?[A-Z]")
-_DIGITS = re.compile(r"[0-9]+")
+# What may be a note's marker or label: figures, or a letter after a stop or before a capital.
+_LETTER_MARK = r"[a-z](?:(?<=[.,;:”].)(?![\w.])|(?<![^\n].)(?=[A-Z]))"
+_MARKS = re.compile(rf"[0-9]+|{_LETTER_MARK}")
 _SUPERSCRIPTS = re.compile(r"[⁰¹²³⁴-⁹]+")
 _FIGURES = re.compile(r"[0-9⁰¹²³⁴-⁹]+")
+_AFTER_STOP = re.compile(r"[.,;:”][a-z](?![\w.])")
 
 Flags = NDArray[np.bool_]
+
+
+def _is_in(codes: NDArray[np.uint32], ends: str) -> Flags:
+    return (codes >= ord(ends[0])) & (codes <= ord(ends[1]))
 
 
 class Words:
@@ -75,7 +82,9 @@ class Words:
         turned = np.array([bool(face.angle) for face in distinct])[kinds] | self._two_way
         hidden = np.array([bool(face.style & Style.INVISIBLE) for face in distinct])[kinds]
         self._mixed: Flags = kinds != at_probes[1::2]
-        self._odd: Flags = self._mixed | turned | (self._holding(_FIGURES) & ~hidden)
+        marked = self._holding(_FIGURES) | self._holding(_AFTER_STOP)
+        marked |= self._opens_row & _is_in(self._codes[starts], "az") & self._second_is_capital()
+        self._odd: Flags = self._mixed | turned | (marked & ~hidden)
         gaps = (self._x0[1:] - self._x1[:-1]) / sizes[1:]
         runs_on = (kinds[1:] == kinds[:-1]) & ~hidden[1:] & self._are_word_spaces(gaps) & phrases
         excess = (self._x1 - self._x0) / sizes - self._letter_widths(distinct, kinds)
@@ -106,11 +115,14 @@ class Words:
         found[np.searchsorted(self._starts, places, "right") - 1] = True
         return found
 
+    def _second_is_capital(self) -> Flags:
+        return _is_in(self._codes.take(self._starts + 1, mode="clip"), "AZ")
+
     def _are_word_spaces(self, gaps: NDArray[np.float64]) -> Flags:
         """The gaps that need no second thought. A line's first is kept, to be measured."""
         starts, ends, codes, opens = self._starts, self._ends, self._codes, self._opens_row
         spaced = (starts[1:] == ends[:-1] + 1) & (codes[ends[:-1]] == 32)
-        small = np.add.reduceat((codes >= ord("a")) & (codes <= ord("z")), starts)[1:] > 0
+        small = np.add.reduceat(_is_in(codes, "az"), starts)[1:] > 0
         rows = np.cumsum(opens)
         tracked = (np.bincount(rows, ends - starts == 1) >= MIN_TRACKED)[rows[1:]]
         ordinary = (gaps > np.where(small, WORD_SPACE, PLAIN_SPACE)) & (gaps < WIDE_GAP)
@@ -201,7 +213,7 @@ class Words:
         page = self._page
         raised = _SUPERSCRIPTS.search(page.text, start, end)
         if not raised and not face.angle and not face.style & Style.INVISIBLE:
-            numbers = _DIGITS.finditer(page.text, start, end)
+            numbers = _MARKS.finditer(page.text, start, end)
             raised = next((n for n in numbers if page.floats(n.start(), face)), None)
         cuts = [(start, end, face)]
         if raised:

@@ -1,7 +1,7 @@
 import pytest
 
 from kenkui_steps import Style
-from tests.support.pdfs import drawn, stream, typeset
+from tests.support.pdfs import drawn, typeset
 from tests.support.reading import evidence_of
 
 SENTENCE = "The ferry crossed the river"
@@ -110,9 +110,6 @@ def test_characters_beyond_the_basic_plane_do_not_shift_the_rest(typeset_lines):
 
 
 def test_the_second_reader_takes_a_page_that_pdfium_cannot(tmp_path):
-    nested = [stream(f"/X{n + 1} Do", "/Subtype/Form/BBox[0 0 400 600]") for n in range(70)]
-    forms = [*nested, stream(PLAIN, "/Subtype/Form/BBox[0 0 400 600]")]
-    names = "".join(f"/X{n} {5 + n} 0 R" for n in range(len(forms)))
-    path = drawn(tmp_path / "a.pdf", "/X0 Do", resources=f"/XObject<<{names}>>", objects=forms)
+    path = drawn(tmp_path / "a.pdf", PLAIN, page="/Kids[]")  # PDFium takes it for a branch
     (page,) = evidence_of(path).pages
     assert (page.route, [line.text for line in page.lines]) == ("pdfminer", [SENTENCE])
