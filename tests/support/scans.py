@@ -24,6 +24,7 @@ WEARS = {
     "bilevel": Wear(300, skew=0.6, blur=0.9, noise=22, bilevel=True),
     "grey": Wear(200, skew=1.8, blur=0.7, noise=7, show_through=0.16, border=True),
     "coarse": Wear(120, skew=0.9, blur=0.6, noise=9, show_through=0.1),
+    "poor": Wear(80, skew=0.9, blur=0.6, noise=14, show_through=0.1),  # past reading without fault
 }
 
 

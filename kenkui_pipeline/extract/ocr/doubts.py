@@ -19,6 +19,7 @@ MIN_WORDS = 25  # fewer, as on a title page, give no fair share
 MAX_DISAGREEMENT = 0.08  # of the words; two sound readings differ by less
 COMMON = 0.05  # in a million words; the lexicon lists the usual misreadings too, as rarer
 RECURRING = 3  # a name is spelt the same way each time, and a misreading is not
+_MARKER = re.compile(r"(?<=[^\W\d_]{3})\d{1,2}\b")
 _WORD = re.compile(r"[^\W\d_]\w+|\w+[^\W\d_]{3}\w*")
 
 
@@ -49,7 +50,7 @@ class Vocabulary:
 
 def words_of(lines: Sequence[Line]) -> list[str]:
     text = re.sub(r"[-‐¬]\n", "", "\n".join(line.text for line in lines))
-    return _WORD.findall(text.casefold())
+    return _WORD.findall(_MARKER.sub("", text).casefold())
 
 
 def doubts(reading: Recognition, vocabulary: Vocabulary, layer: Page | None = None) -> list[Doubt]:

@@ -12,7 +12,7 @@ from kenkui_pipeline.extract.ocr.recognition import Recognition, recognise
 from kenkui_pipeline.options import Engine
 from kenkui_steps.evidence import Disposition, Line, Page, Route
 
-VERSION = 1  # raise it whenever the same readings can give another choice
+VERSION = 2  # raise it whenever the same readings can give another choice
 MIN_PAGES, MAX_PAGE_SHARE = 10, 0.2  # of a book that may be read again; beyond it, change --ocr
 SAME_LINE = 60  # per cent of the letters that two readings of a line share
 MIN_GAIN = 2  # in words; one may be a name misread as a common word

@@ -25,8 +25,8 @@ def lines_of(book):
 
 @pytest.mark.parametrize(
     "wear",
-    [*WEARS.values(), Wear(skew=6), Wear(600)],
-    ids=[*WEARS, "leaning far", "very fine"],
+    [WEARS["bilevel"], WEARS["grey"], WEARS["coarse"], Wear(skew=6), Wear(600)],
+    ids=["bilevel", "grey", "coarse", "leaning far", "very fine"],
 )
 def test_a_worn_scan_gives_the_printed_paragraphs(read, wear):
     assert heard(read(image(wear=wear), dpi=wear.dpi)) == PARAGRAPHS
