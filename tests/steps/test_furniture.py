@@ -81,3 +81,9 @@ def test_a_year_that_ends_a_page_is_not_its_number(hear):
     ending = "The harbour was finished in the year \\ 1887"
     heard = hear(TEXT[:3], ending, "#pagebreak()", TEXT[3:], style='#set page(numbering: "1")')
     assert "1887" in heard.text
+
+
+def test_a_page_that_is_in_the_file_four_times_is_not_all_furniture(hear):
+    page = [*paragraphs(0, 1), "#text(12pt, emph[Mind the step.])", *paragraphs(1, 2)]
+    heard = hear(*[[*page, "#pagebreak(weak: true)"]] * 4)
+    assert heard.text.split("\n") == [page[0], "Mind the step.", *page[2:]] * 4
