@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 export KENKUI_PDF_HOME := $(CURDIR)/data
 
-.PHONY: run test lint ui docs test-services test-torch lock
+.PHONY: run test lint ui docs test-services test-soak test-torch lock
 
 run: .venv/installed
 	$(BIN)/kenkui-pdf prepare data/books -o data/exports
@@ -18,8 +18,16 @@ lint: .venv/installed
 ui: .venv/installed
 	$(BIN)/kenkui-pdf ui
 
+docs: .venv/installed
+	$(BIN)/mkdocs build --strict --quiet
+
+# kenkui reads our EPUBs back. Its speech libraries are not needed for that.
 test-services: .venv/installed
+	$(BIN)/python -m pip install --quiet --no-deps kenkui==10.2.0 pocket-tts==2.1.0
 	$(BIN)/python -m pytest -m 'services or voice'
+
+test-soak: .venv/installed
+	$(BIN)/python -m pytest --numprocesses auto -m soak
 
 test-torch:
 	.ci/test-torch

@@ -1,0 +1,63 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from kenkui_pipeline.cli import commands
+from kenkui_steps.steps import BUILT_IN
+
+DOCS = Path(__file__).parents[2] / "docs"
+FILE_NAME = re.compile(r"(?:#|--) ([\w./-]+\.(?:toml|py|sql))\n")
+
+
+def examples(page):
+    fences = (t for t in MarkdownIt().parse(page.read_text("utf-8")) if t.type == "fence")
+    return [(fence.info, fence.content) for fence in fences]
+
+
+PAGES = [
+    page
+    for page in sorted(DOCS.rglob("*.md"))
+    if any(kind in ("sh", "python", "sql") for kind, _ in examples(page))
+]
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for bash")
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_every_example_runs(page, sample, tmp_path):
+    shutil.copyfile(sample, tmp_path / "book.pdf")
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+
+    def run(*command):
+        ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert ran.returncode == 0, f"{command[-1]}\n{ran.stdout}\n{ran.stderr}"
+
+    python = []  # a page's later examples use the names of its earlier ones
+    for kind, text in examples(page):
+        if named := FILE_NAME.match(text):
+            (tmp_path / named[1]).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / named[1]).write_text(text, "utf-8")
+        elif kind == "sh":
+            run("bash", "-euo", "pipefail", "-c", text)
+        elif kind == "sql":
+            run("kenkui-pdf", "sql", "--", text)
+        elif kind == "python":
+            python.append(text)
+    if python:
+        run(sys.executable, "-c", "\n".join(python))
+
+
+def test_the_reference_names_every_command_flag_and_setting(cli):
+    reference = (DOCS / "reference" / "commands.md").read_text("utf-8")
+    names = [path.stem for path in Path(commands.__file__).parent.glob("[a-z]*.py")]
+    flags = set(re.findall(r"--[a-z][a-z-]+[a-z]\b", cli("prepare", "--help").out)) - {"--help"}
+    assert [name for name in (*names, *flags) if f"`{name}" not in reference] == []
+    steps = (DOCS / "reference" / "steps.md").read_text("utf-8")
+    for step in BUILT_IN:
+        assert f"## {step.id}" in steps
+        assert all(f"`{name}`" in steps for name in step.identity["settings"])
