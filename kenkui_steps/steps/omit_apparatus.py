@@ -10,7 +10,9 @@ from kenkui_steps.rows import Row, rows_of
 from kenkui_steps.rules.back_lists import find_bibliographies, find_index
 from kenkui_steps.rules.contents import find_contents
 from kenkui_steps.step import step
+from kenkui_steps.steps.order import steps_before
 
+STEP = "omit_apparatus"
 FIRST_PAGES, LAST_PAGES = 8, 2  # where a copyright page may be
 MIN_BOOK_PAGES = 6  # a shorter text has its notice on a page of prose
 MAX_IMPRINT_WORDS = 350
@@ -32,12 +34,7 @@ class ApparatusSettings:
     copyright_page: bool = True
 
 
-@step(
-    version=1,
-    settings=ApparatusSettings(),
-    needs=("geometry",),
-    after=("remove_furniture", "remove_margin_marks", "repair_reading_order"),
-)
+@step(version=1, settings=ApparatusSettings(), needs=("geometry",), after=steps_before(STEP))
 def omit_apparatus(document: Document, settings: ApparatusSettings) -> Document:
     """Leaves out the contents, lists of figures, index, bibliography and copyright page."""
     pages = {number: rows_of(blocks) for number, blocks in document.lines_by_page().items()}
@@ -49,7 +46,7 @@ def omit_apparatus(document: Document, settings: ApparatusSettings) -> Document:
         "contents": find_contents(document, pages) if settings.contents else [],
     }
     reasons = {each: why for why, listed in found.items() for row in listed for each in row.ids}
-    return document.omitting("omit_apparatus", reasons)
+    return document.omitting(STEP, reasons)
 
 
 def _imprint(document: Document, pages: dict[int, list[Row]]) -> list[Row]:

@@ -13,6 +13,7 @@ from kenkui_steps.rules.figures import figure_boxes, figure_text, find_captions,
 from kenkui_steps.rules.scanned_figures import figure_scraps
 from kenkui_steps.rules.tables import find_tables, table_block, table_notes
 from kenkui_steps.step import step
+from kenkui_steps.steps.order import steps_before
 
 STEP = "omit_visual_material"
 WORDY, MIN_WORDY_LINES = 8, 3  # words in a line; such lines, before a person should look
@@ -27,18 +28,7 @@ class VisualSettings:
     equations: Choice = "omit"
 
 
-@step(
-    version=1,
-    settings=VisualSettings(),
-    needs=("geometry",),
-    after=(
-        "remove_furniture",
-        "remove_margin_marks",
-        "repair_reading_order",
-        "omit_apparatus",
-        "remove_notes",
-    ),
-)
+@step(version=1, settings=VisualSettings(), needs=("geometry",), after=steps_before(STEP))
 def omit_visual_material(document: Document, settings: VisualSettings) -> Document:
     """Leaves out captions, tables, text inside figures and displayed equations."""
     if any(edit.step == STEP for edit in document.edits):

@@ -16,6 +16,7 @@ from kenkui_steps.rules.passages import find_passages
 from kenkui_steps.rules.settings import settings_of
 from kenkui_steps.splicing import join
 from kenkui_steps.step import step
+from kenkui_steps.steps.order import steps_before
 
 STEP = "reconstruct_paragraphs"
 EXCERPT = 60  # characters of a paragraph shown in its edit
@@ -24,19 +25,7 @@ _ADDRESS = re.compile(r"://|www\.")
 _OPEN_ADDRESS = re.compile(r"(?:://|www\.)\S*[/_=]$|https?:$")
 
 
-@step(
-    version=1,
-    needs=("geometry",),
-    after=(
-        "remove_furniture",
-        "remove_margin_marks",
-        "repair_reading_order",
-        "omit_apparatus",
-        "remove_notes",
-        "omit_visual_material",
-        "repair_line_break_words",
-    ),
-)
+@step(version=1, needs=("geometry",), after=steps_before(STEP))
 def reconstruct_paragraphs(document: Document) -> Document:
     """Joins lines into paragraphs and stanzas, and drop caps to their words."""
     edits: list[Edit] = []

@@ -10,6 +10,7 @@ from kenkui_steps.evidence import Line, Page, Style
 from kenkui_steps.profile import Body, Margins
 from kenkui_steps.rows import Row, from_the_top, has_gap, is_centred, level
 from kenkui_steps.step import step
+from kenkui_steps.steps.order import steps_before
 
 STEP = "remove_margin_marks"
 CLEAR = 0.25  # ems outside the text area
@@ -24,7 +25,7 @@ _SIGNATURE = re.compile(
 )
 
 
-@step(version=1, needs=("geometry",), after=("remove_furniture",))
+@step(version=1, needs=("geometry",), after=steps_before(STEP))
 def remove_margin_marks(document: Document) -> Document:
     """Removes line numbers, side notes, signatures and specks; ornaments become scene breaks."""
     reasons: dict[int, str] = {}

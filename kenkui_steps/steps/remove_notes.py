@@ -16,6 +16,7 @@ from kenkui_steps.rules.note_labels import Note
 from kenkui_steps.rules.note_markers import Marker, raised_markers, unraised_markers
 from kenkui_steps.splicing import splice
 from kenkui_steps.step import step
+from kenkui_steps.steps.order import steps_before
 
 STEP = "remove_notes"
 _ANCHORS = {"inline": Mark.NOTE_INLINE, "chapter_end": Mark.NOTE_AT_END}
@@ -26,12 +27,7 @@ class NoteSettings:
     notes: Literal["omit", "inline", "chapter_end", "keep"] = "omit"
 
 
-@step(
-    version=1,
-    settings=NoteSettings(),
-    needs=("geometry",),
-    after=("remove_furniture", "remove_margin_marks", "repair_reading_order", "omit_apparatus"),
-)
+@step(version=1, settings=NoteSettings(), needs=("geometry",), after=steps_before(STEP))
 def remove_notes(document: Document, settings: NoteSettings) -> Document:
     """Takes notes and their markers out of the running text."""
     if any(edit.step == STEP for edit in document.edits):

@@ -10,6 +10,7 @@ from kenkui_steps.rows import level
 from kenkui_steps.rules.hyphens import HyphenJudge
 from kenkui_steps.splicing import join, splice
 from kenkui_steps.step import step
+from kenkui_steps.steps.order import steps_before
 
 STEP = "repair_line_break_words"
 MAX_INTERRUPTION = 80  # lines of a box, table or note between the two halves
@@ -18,18 +19,7 @@ _BROKEN = re.compile(r"[^\W_][.’'”)]?[-¬]$")
 _ADDRESS = re.compile(r"://|www\.|@")
 
 
-@step(
-    version=1,
-    needs=("geometry",),
-    after=(
-        "remove_furniture",
-        "remove_margin_marks",
-        "repair_reading_order",
-        "omit_apparatus",
-        "remove_notes",
-        "omit_visual_material",
-    ),
-)
+@step(version=1, needs=("geometry",), after=steps_before(STEP))
 def repair_line_break_words(document: Document) -> Document:
     """Joins the halves of broken words, and keeps the hyphen of a real compound."""
     if any(edit.step == STEP for edit in document.edits):

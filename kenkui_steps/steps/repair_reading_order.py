@@ -12,6 +12,7 @@ from kenkui_steps.evidence import Box, Line
 from kenkui_steps.rows import from_the_top
 from kenkui_steps.rules.initials import line_begun_by
 from kenkui_steps.step import step
+from kenkui_steps.steps.order import steps_before
 
 STEP = "repair_reading_order"
 # In ems.
@@ -23,7 +24,7 @@ MAX_DEPTH = 6
 MAX_OPENING_LINES = 4
 
 
-@step(version=1, needs=("geometry",), after=("remove_furniture", "remove_margin_marks"))
+@step(version=1, needs=("geometry",), after=steps_before(STEP))
 def repair_reading_order(document: Document) -> Document:
     """Puts each page's lines in the order in which they are read."""
     blocks: list[Block] = []
