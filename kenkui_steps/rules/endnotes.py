@@ -171,6 +171,8 @@ class _Sections:
 def _leaves_notes(above: Row, row: Row, model: Row, body: Body) -> bool:
     if row.size > (1 + body.tolerance) * model.size or CHAPTER_LABEL.fullmatch(row.text):
         return True
+    if row.page > above.page + 1 and ends_sentence(above.text):
+        return True  # a blank page or other matter has come between
     turned = row.page != above.page or row.baseline < above.baseline
     apart = row.baseline - above.baseline > 2 * body.leading
     if body.is_smaller(model.size):

@@ -97,3 +97,11 @@ def test_small_type_at_the_foot_of_a_page_is_not_always_a_note(hear, small):
 def test_a_note_that_nothing_points_to_is_worth_a_look(hear):
     stray = "#place(bottom, float: true)[#line(length: 30%) #text(8pt)[#super[9]So it is said.]]"
     assert "note_without_marker" in hear(marked(footnote), stray).issues
+
+
+def test_small_type_on_a_later_page_is_not_the_rest_of_the_last_note(hear):
+    section = [f"#block(text(8pt)[{at}\\. {note}])" for at, note in enumerate(NOTES, 1)]
+    colophon = paragraphs("colophon", 1)[0]
+    later = ["#pagebreak()", "#pagebreak()", f"#text(8pt)[{colophon}]"]
+    heard = hear(marked(lambda number, _: f"#super[{number}]"), "== Notes", section, later)
+    assert heard.paragraphs == [*TEXT, colophon]
