@@ -7,6 +7,9 @@ SELECT try(decode(content)) AS record
 FROM read_blob(getvariable('store') || '/books/*/' || pattern)
 WHERE encode(sha256(content[80:])) = content[14:77];
 
+-- Gathered first: parsing each file as it is read takes four times the time and the memory.
+CREATE OR REPLACE TEMP TABLE store_results AS FROM store_records('result-*.json');
+
 CREATE OR REPLACE TEMP TABLE store_results AS
 SELECT unnest(from_json(record, '{
     "book": "VARCHAR", "recipe": "VARCHAR", "file": "VARCHAR", "title": "VARCHAR",
@@ -16,7 +19,7 @@ SELECT unnest(from_json(record, '{
     "output_digest": "VARCHAR", "seconds": "DOUBLE", "memory": "BIGINT", "prepared_at": "TIMESTAMP",
     "entries": {"narration": "VARCHAR", "gates": "VARCHAR", "ocr": "VARCHAR"}
 }'))
-FROM store_records('result-*.json');
+FROM store_results;
 
 DELETE FROM store_results WHERE list_contains(getvariable('damaged_books')::VARCHAR[], book);
 
