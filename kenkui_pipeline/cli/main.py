@@ -55,6 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run() -> None:
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
+    # Or each process that imports numpy starts threads that spin, and are never used.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

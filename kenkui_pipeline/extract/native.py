@@ -52,7 +52,7 @@ def read_book(job: Job) -> Tables:
         if message.tables:
             parts.append(checked(message.tables, pages=schemas.PAGES, lines=schemas.LINES))
             continue
-        done += 1
+        done += int(message.data["pages"])
         characters += int(message.data["characters"])
         if characters > limits.max_characters:
             reason = f"The book has over {limits.max_characters:,} characters (--max-characters)."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from ctypes import POINTER, c_ushort, cast
@@ -16,9 +17,10 @@ from kenkui_pipeline.extract.pdf.opening import open_pdf
 from kenkui_pipeline.extract.pdf.pages import PageReader
 from kenkui_pipeline.extract.protocol import Message
 from kenkui_pipeline.store import records
-from kenkui_steps.evidence import Metadata, OutlineEntry
+from kenkui_steps.evidence import Metadata, OutlineEntry, Page
 
 PAGES_PER_MESSAGE = 64
+PROGRESS_SECONDS = 0.05  # a message after every quick page would cost more than it tells
 # PDFium keeps what it has parsed until the document closes, so memory is flat only if it does.
 MESSAGES_PER_OPENING = 8
 # What programs write as the title when the author gave none.
@@ -42,10 +44,14 @@ def read_pages(
             closing(PageReader(document, path, password, max_characters)) as reader,
         ):
             for numbers in _batches(portion, PAGES_PER_MESSAGE):
-                read = []
+                read: list[Page] = []
+                told, told_at = 0, time.monotonic()
                 for number in numbers:
                     read.append(reader.read(number))
-                    yield Message({"characters": sum(len(line.text) for line in read[-1].lines)})
+                    if number == numbers[-1] or time.monotonic() - told_at > PROGRESS_SECONDS:
+                        characters = sum(len(n.text) for page in read[told:] for n in page.lines)
+                        yield Message({"pages": len(read) - told, "characters": characters})
+                        told, told_at = len(read), time.monotonic()
                 yield Message(tables=records.page_tables(read))
 
 
