@@ -8,7 +8,7 @@ WITH found AS (
        OR (NOT regexp_matches(token, '[/@_]|www\.')
            AND (regexp_matches(token, '\p{Ll}{3}[.,;!?]\p{Lu}\p{Ll}{2}|\p{Ll}{3}[,;]\p{Ll}{3}|\p{Ll}{2}\d\p{Ll}{2}')
                 OR (length(token) > $longest_word
-                    AND length(regexp_extract(token, '[\p{Ll}\p{Lu}]{20,}')) > $longest_word)))
+                    AND list_max([length(run) FOR run IN regexp_extract_all(token, '[\p{Ll}\p{Lu}]+')]) > $longest_word)))
     UNION ALL
     SELECT page, regexp_extract(text, '(?: [A-Za-z]){6,} ')[2:-2], 1 FROM heard
     WHERE regexp_matches(text, '(?: [A-Za-z]){6} ')
