@@ -36,6 +36,7 @@ MIN_WORDS = 3
 SYMBOL_SAMPLE = 200  # characters
 JUMBLE_SYMBOLS = 3  # different ones in a token
 _SPELT_OR_NUMERIC = re.compile(r"[^\W\d_]{2}|^[(\[$+-]*[\d.,:/-]+[%)\]]*[,.;]?$")
+_IDEOGRAPHS = re.compile("[\u3040-\u9fff]{2}")
 _VOWELS = frozenset("aeiouyAEIOUY")
 
 
@@ -61,6 +62,9 @@ class PageReader:
             page = router.without_text(Page(number, 0, 0), Disposition.UNREAD, "damaged", reason)
         if page.content in router.FOR_SECOND_READER:
             page = self._read_again(page)
+        elif page.rotation == 270 and any(_IDEOGRAPHS.search(line.text) for line in page.lines):
+            # PDFium drops vertical text that it has no font to draw.
+            page = max(page, self._read_again(page), key=_printed)
         return page._replace(label=plain_label(self._document.get_page_label(number - 1)))
 
     def _read(self, source: pdfium.PdfPage, number: int) -> Page:
@@ -141,6 +145,10 @@ class PageReader:
             reason="PDFium could not read the text, and pdfminer.six could.",
             lines=lines,
         )
+
+
+def _printed(page: Page) -> int:
+    return sum(len("".join(line.text.split())) for line in page.lines)
 
 
 def _upright(rows: list[Row], stated: int) -> int:

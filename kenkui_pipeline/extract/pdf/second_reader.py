@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from pdfminer.converter import PDFPageAggregator
@@ -49,22 +50,30 @@ class SecondReader:
         left, bottom, right, top = page.cropbox
         pieces: list[Piece] = []
         spaced = False
-        for index, glyph in enumerate(_glyphs(layout)):
+        glyphs = list(_glyphs(layout))
+        downwards = 2 * sum(a.x0 == b.x0 and a.y0 > b.y0 for a, b in pairwise(glyphs)) > len(glyphs)
+        for index, glyph in enumerate(glyphs):
             text = glyph.get_text()
             if text.isspace():
                 spaced = True
                 continue
             text = UNKNOWN if text.startswith("(cid:") else text
             font, style = describe_font(str(glyph.fontname))
-            baseline = round(layout.height - glyph.matrix[5], 2)
-            face = Face(font, round(glyph.size, 2) or 1.0, style, 0, baseline)
+            x0, x1, baseline = glyph.x0, glyph.x1, layout.height - glyph.matrix[5]
+            if downwards:  # its columns become lines, the rightmost first
+                x0, x1, baseline = (
+                    layout.height - glyph.y1,
+                    layout.height - glyph.y0,
+                    layout.width - x0,
+                )
+            face = Face(font, round(glyph.size, 2) or 1.0, style, 0, round(baseline, 2))
             last = pieces[-1] if pieces and not spaced else None
-            if last and last[3] == face and abs(glyph.x0 - last[2]) < SAME_WORD * face.size:
-                pieces[-1] = (last[0] + text, last[1], glyph.x1, *last[3:])
+            if last and last[3] == face and abs(x0 - last[2]) < SAME_WORD * face.size:
+                pieces[-1] = (last[0] + text, last[1], x1, *last[3:])
             else:
-                pieces.append((text, glyph.x0, glyph.x1, face, index, spaced))
+                pieces.append((text, x0, x1, face, index, spaced))
             spaced = False
-        return Frame(left, bottom, right, top, page.rotate), pieces
+        return Frame(left, bottom, right, top, (page.rotate + 270 * downwards) % 360), pieces
 
 
 def _glyphs(item: LTItem) -> Iterator[LTChar]:
