@@ -140,3 +140,21 @@ def test_an_engine_that_finds_nothing_does_not_make_garbled_text_a_blank_page(
     book = prepared(home, path)
     assert (book.status, book.pages[0].disposition) == ("blocked", "unread")
     assert "the font does not say which letters it draws" in book.reason
+
+
+def test_vertical_text_in_a_font_that_is_not_embedded_is_read_whole(home, tmp_path):
+    descendant = (
+        "<</Type/Font/Subtype/CIDFontType0/BaseFont/Absent/CIDSystemInfo<</Registry(Adobe)"
+        "/Ordering(Japan1)/Supplement 2>>/FontDescriptor<</FontName/Absent/Flags 6>>>>"
+    )
+    font = (
+        "<</Type/Font/Subtype/Type0/BaseFont/Absent/Encoding/UniJIS-UCS2-V/DescendantFonts[6 0 R]>>"
+    )
+    columns = ["とうだいもりは", "かいだんをのぼり、", "（あかりをつけた）"]
+    shown = (
+        f"BT /G 10 Tf {300 - 16 * at} 500 Td <{text.encode('utf-16-be').hex()}> Tj ET"
+        for at, text in enumerate(columns)
+    )
+    path = drawn(tmp_path / "vertical.pdf", " ".join(shown), objects=[font, descendant])
+    path.write_bytes(path.read_bytes().replace(b"/B 4 0 R", b"/G 5 0 R"))
+    assert "".join(heard(prepared(home, path))) == "".join(columns)

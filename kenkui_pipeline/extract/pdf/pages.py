@@ -33,10 +33,11 @@ if TYPE_CHECKING:
 # Glyph codes that happen to be ASCII are readable though unmapped; then most tokens are words.
 MIN_WORD_SHARE = 0.6
 MIN_WORDS = 3
+VERTICAL_WIDTH = 0.35  # ems for each character; even Latin letters are wider
 SYMBOL_SAMPLE = 200  # characters
 JUMBLE_SYMBOLS = 3  # different ones in a token
 _SPELT_OR_NUMERIC = re.compile(r"[^\W\d_]{2}|^[(\[$+-]*[\d.,:/-]+[%)\]]*[,.;]?$")
-_IDEOGRAPHS = re.compile("[\u3040-\u9fff]{2}")
+_IDEOGRAPHS = re.compile("[\u3040-\u9fff]{2,}")
 _VOWELS = frozenset("aeiouyAEIOUY")
 
 
@@ -62,7 +63,7 @@ class PageReader:
             page = router.without_text(Page(number, 0, 0), Disposition.UNREAD, "damaged", reason)
         if page.content in router.FOR_SECOND_READER:
             page = self._read_again(page)
-        elif page.rotation == 270 and any(_IDEOGRAPHS.search(line.text) for line in page.lines):
+        elif _is_vertical(page):
             # PDFium drops vertical text that it has no font to draw.
             page = max(page, self._read_again(page), key=_printed)
         return page._replace(label=plain_label(self._document.get_page_label(number - 1)))
@@ -132,7 +133,8 @@ class PageReader:
         except Exception:  # pdfminer raises anything on a damaged file; the page stays unread
             return failed
         lines = _numbered((line_of(r, failed.number, self._second) for r in rows_of(pieces)), frame)
-        if not lines or _is_garbled(lines, sum(len(line.text) for line in lines)):
+        unproven = sum(len(line.text) for line in lines if not _IDEOGRAPHS.search(line.text))
+        if not lines or _is_garbled(lines, unproven):
             return failed
         width, height = frame.size
         return failed._replace(
@@ -145,6 +147,15 @@ class PageReader:
             reason="PDFium could not read the text, and pdfminer.six could.",
             lines=lines,
         )
+
+
+def _is_vertical(page: Page) -> bool:
+    """Such text reads as a turned page, or as lines far too short for their square characters."""
+    return any(
+        page.rotation == 270 or line.width < VERTICAL_WIDTH * line.size * len(line.text)
+        for line in page.lines
+        if not line.text.isascii() and _IDEOGRAPHS.search(line.text)
+    )
 
 
 def _printed(page: Page) -> int:
