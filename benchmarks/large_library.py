@@ -2,7 +2,7 @@
 
     python -m benchmarks.large_library [BOOKS]
 
-One book is prepared. The others have files, hashes, keys and records of their own, and its tables.
+One book is prepared. The others have files, hashes and records of their own, and its narration.
 """
 
 import os
@@ -21,7 +21,7 @@ from benchmarks.backfill import command_cpu
 from kenkui_pipeline.defs import automation
 from kenkui_pipeline.defs.instance import use_instance
 from kenkui_pipeline.prepared import prepare
-from kenkui_pipeline.stages import NARRATION
+from kenkui_pipeline.stages import GATES, NARRATION
 from kenkui_pipeline.store.catalog import LIBRARY
 from tests.support.deployment import Deployment
 from tests.support.shelves import little_book, rows, run_of, write
@@ -39,9 +39,11 @@ def stock(home: Path, count: int) -> None:
         path.write_bytes(first.read_bytes() + b"%% %d\n" % at)
         run = run_of(home, path)
         for stage, key in run.keys.items():
-            if stage != NARRATION:
-                target = run.store.folder(run.source.hash, stage, key)
+            target = run.store.folder(run.source.hash, stage, key)
+            if stage == GATES:
                 shutil.copytree(model.run.entry(stage).folder, target, copy_function=os.link)
+            elif stage != NARRATION:
+                target.mkdir(parents=True)  # nothing measured here opens it
         keyed = {
             name: table.drop_columns("request_key").append_column(
                 "request_key", pa.repeat(run.request_key, table.num_rows)
@@ -96,8 +98,9 @@ def main() -> None:
     count = int(sys.argv[1]) if sys.argv[1:] else 5000
     with tempfile.TemporaryDirectory() as name:
         small, large = (measure(Path(name) / str(books), books) for books in (1, count))
-    heads = ("", "1 book: CPU s", "wall s", f"{count:,} books: CPU s", "wall s")
-    print(tabulate([(task, *small[task], *large[task]) for task in small], heads, floatfmt=".2f"))
+        heads = ("", "1 book: CPU s", "wall s", f"{count:,} books: CPU s", "wall s")
+        table = [(task, *small[task], *large[task]) for task in small]
+        print(tabulate(table, heads, floatfmt=".2f"), flush=True)
 
 
 if __name__ == "__main__":

@@ -39,6 +39,8 @@ class Answer(NamedTuple):
 def view_script(store: Store) -> str:
     """SQL that defines the views in any DuckDB session."""
     _write_empty_tables(store)
+    if "\\" in store.root.as_posix():  # DuckDB takes it for a separator on every system
+        raise UsageError(f"DuckDB cannot search {store.home}. Rename it without the backslash.")
     pattern = glob.escape(store.root.as_posix()).replace("'", "''")
     script = Path(__file__).with_suffix(".sql").read_text("utf-8")
     return f"SET VARIABLE store = '{pattern}';\n\n{script}"

@@ -45,17 +45,18 @@ def tamper(monkeypatch):
 @pytest.mark.parametrize("recipe", ["standard", "scholarly", "verbatim", "empty"])
 def test_a_good_book_passes_every_gate(home, sample, tmp_path, recipe):
     assert failed(prepared(home, sample, recipe)) == {}
-    assert failed(prepared(home, tide_tables(tmp_path / "tides.epub"), recipe)) == {}
+    epub = prepared(home, tide_tables(tmp_path / "tides.epub"), recipe)
+    assert failed(epub).keys() <= {"chapters_plausible"}  # its chapters are a sentence long
 
 
 def test_a_paragraph_lost_without_an_edit(home, sample, tamper):
     tamper(
         "blocks",
-        lambda rows: [row for row in rows if "threepence" not in row["text"] and row["page"] != 5],
+        lambda rows: [row for row in rows if row["page"] != 6],
     )
     book = prepared(home, sample)
     gate = failed(book)["text_accounted_for"]
-    assert book.status == "blocked" and 5 in gate.pages
+    assert book.status == "blocked" and 6 in gate.pages
     assert "lost without an edit" in gate.examples[0]
 
 

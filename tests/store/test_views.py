@@ -48,7 +48,7 @@ def test_a_dead_letter_has_no_pages(cli, home, tmp_path):
 
 
 ODD_NAMES = ["with space", "déjà vu", "it's", "[old] {new}", "book=1", "100%"]
-NOT_ON_WINDOWS = [] if os.name == "nt" else ['say "so"', "a*b?", "back\\slash"]
+NOT_ON_WINDOWS = [] if os.name == "nt" else ['say "so"', "a*b?"]
 
 
 @pytest.mark.parametrize("name", ODD_NAMES + NOT_ON_WINDOWS)
@@ -63,6 +63,13 @@ def test_odd_paths_work_here_and_in_plain_duckdb(cli, tmp_path, monkeypatch, nam
     with duckdb.connect() as plain:
         plain.execute(cli("sql", "--views").out)
         assert plain.execute(sql).fetchall() == [(str(book),)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there it is a separator")
+def test_a_home_with_a_backslash_is_refused_rather_than_shown_empty(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("KENKUI_PDF_HOME", str(tmp_path / "back\\slash"))
+    ran = cli("sql", "FROM books")
+    assert ran.status == 2 and "backslash" in ran.err
 
 
 def test_a_damaged_book_is_left_out_and_named(cli, home, tmp_path):

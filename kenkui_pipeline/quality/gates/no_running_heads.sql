@@ -11,7 +11,9 @@ WITH edges AS (
            try_cast(regexp_extract(text, '^\D{0,2}(\d+)', 1) AS INTEGER) AS opening,
            try_cast(regexp_extract(text, '(\d+)\D{0,2}$', 1) AS INTEGER) AS closing
     FROM lines SEMI JOIN edges USING (page, line)
-    WHERE page::BIGINT * 1000000 + line IN (SELECT unnest(line_ids) FROM heard WHERE kind <> 'heading')
+    WHERE page::BIGINT * 1000000 + line IN (
+        -- A page number may have been taken for a sub-heading.
+        SELECT unnest(line_ids) FROM heard WHERE kind <> 'heading' OR regexp_matches(text, '^\d+$'))
 ), counted AS (
     SELECT page, text,
            -- The same words in the same place, unless they end a sentence as a short reply does.
