@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from kenkui_pipeline.store.leases import Claim, claim_name
+from kenkui_pipeline.leases import Claim, claim_name
 
 
 @contextmanager

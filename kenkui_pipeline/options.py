@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -91,3 +92,14 @@ def parse_pages(text: str) -> PageRanges:
             raise UsageError(f"Cannot read the pages {part!r}. Write them like 1-10,15,200-.")
         ranges.append((first, last))
     return tuple(sorted(set(ranges)))
+
+
+def page_ranges(pages: Iterable[int]) -> str:
+    """ "1-3, 7" for pages 1, 2, 3 and 7."""
+    runs: list[list[int]] = []
+    for page in sorted(set(pages)):
+        if runs and runs[-1][1] == page - 1:
+            runs[-1][1] = page
+        else:
+            runs.append([page, page])
+    return ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)

@@ -8,9 +8,10 @@ from itertools import groupby
 from pathlib import Path
 
 from kenkui_pipeline.batch import Request
-from kenkui_pipeline.cli.terminal import page_ranges, printable
+from kenkui_pipeline.cli.terminal import printable
 from kenkui_pipeline.errors import MissingDependencyError, UnreadableBookError
-from kenkui_pipeline.extract.plan import Plan, plan
+from kenkui_pipeline.options import page_ranges
+from kenkui_pipeline.plan import Plan, plan
 from kenkui_pipeline.progress import Control
 from kenkui_pipeline.source import Source
 from kenkui_pipeline.stages import BookRun

@@ -9,7 +9,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from kenkui_pipeline.cli.terminal import page_ranges
+from kenkui_pipeline.options import page_ranges
 from kenkui_steps.document import Action
 
 MAX_PAGE_LIST, MAX_EXCERPT = 40, 70  # characters

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kenkui_pipeline.batch import Outcome
-from kenkui_pipeline.cli.terminal import page_ranges
+from kenkui_pipeline.options import page_ranges
 from kenkui_steps.document import Severity
 
 MAX_LISTED = 6

@@ -7,7 +7,7 @@ from typing import Any
 
 import dagster as dg
 
-from kenkui_pipeline.cli.terminal import page_ranges
+from kenkui_pipeline.options import page_ranges
 from kenkui_pipeline.prepared import PreparedBook
 from kenkui_pipeline.quality.gates import GateResult
 from kenkui_pipeline.store.entries import Entry

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from kenkui_pipeline.batch import BOOK_FAULTS
-from kenkui_pipeline.cli.terminal import page_ranges
 from kenkui_pipeline.errors import UnreadableBookError
 from kenkui_pipeline.library.selection import Chosen
+from kenkui_pipeline.options import page_ranges
 from kenkui_pipeline.prepared import prepare
 from kenkui_pipeline.quality.gates import GateResult
 from kenkui_pipeline.quality.junit import Case

@@ -13,10 +13,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from kenkui_pipeline import leases
 from kenkui_pipeline.errors import StoreError
 from kenkui_pipeline.files import write_atomically
 from kenkui_pipeline.source import hash_file
-from kenkui_pipeline.store import leases
 from kenkui_pipeline.store.rows import Tables
 from kenkui_pipeline.store.signed import read_signed, write_signed
 

@@ -11,8 +11,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from kenkui_pipeline import leases
 from kenkui_pipeline.source import hash_file
-from kenkui_pipeline.store import catalog, leases
+from kenkui_pipeline.store import catalog
 from kenkui_pipeline.store.baselines import baselines
 from kenkui_pipeline.store.entries import KEY_CHARACTERS, MANIFEST, Store, read_entry
 from kenkui_pipeline.store.signed import read_signed

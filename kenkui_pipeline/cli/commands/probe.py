@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from kenkui_pipeline.cli.reading_flags import add_limit_flags, limits_of
-from kenkui_pipeline.cli.terminal import page_ranges, printable, say
+from kenkui_pipeline.cli.terminal import printable, say
 from kenkui_pipeline.errors import FileError, UnreadableBookError
-from kenkui_pipeline.options import Options
+from kenkui_pipeline.options import Options, page_ranges
 
 MAX_FONTS = 12  # listed; --json has them all
 _PATHS = {
