@@ -90,7 +90,7 @@ def test_forms_that_nest_without_end(among_good_books, tmp_path):
     assert books["doubling"]["reason"] == "too_large"
 
 
-def test_a_vast_page(among_good_books, tmp_path):
+def test_a_vast_page(among_good_books, cli, tmp_path):
     vast = "/MediaBox[0 0 9000000 9000000]/UserUnit 75000"
     text = drawn(tmp_path / "text.pdf", page_of(prose(1, 8)), page=vast)
     grey = stream("\x00\xff\xff\x00", "/Subtype/Image/Width 2/Height 2/BitsPerComponent 8")
@@ -103,7 +103,10 @@ def test_a_vast_page(among_good_books, tmp_path):
     )
     books = among_good_books([text, scan], "--max-memory", 10**9)
     assert books["text"]["status"] == "ready"
-    assert books["scan"]["reason"] == "too_large" and "--max-pixels" in books["scan"]["message"]
+    assert "Nothing to narrate" in books["scan"]["reason"]  # it was rendered small enough
+    copy = written(tmp_path / "copy.pdf", scan.read_bytes() + b"\n")
+    ran = cli("prepare", copy, "--max-pixels", 10**5, "--max-memory", 10**9)
+    assert "dead, too_large" in ran.err and "--max-pixels" in ran.err
 
 
 def test_millions_of_glyphs_on_a_page(among_good_books, tmp_path):
