@@ -12,7 +12,7 @@ from kenkui_pipeline.stages import BookRun
 from kenkui_steps.evidence import Disposition, Page, Route
 
 # For a page of prose on one core. The layout model's is a guess from its size.
-SECONDS = {"rapidocr": 3.0, "tesseract": 1.5, "easyocr": 30.0, LAYOUT: 2.0}
+SECONDS = {"rapidocr": 3.0, "tesseract": 2.5, "easyocr": 25.0, LAYOUT: 2.0}
 CLEANUP_SECONDS = 0.01
 
 
