@@ -38,6 +38,10 @@ class NotPreparedError(UsageError):
     code = "not_prepared"
 
 
+class GateError(UsageError):
+    code = "invalid_gate"
+
+
 class SelectionError(UsageError):
     code = "invalid_selection"
 

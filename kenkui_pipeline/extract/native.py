@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from kenkui_pipeline.errors import UnreadableBookError
 from kenkui_pipeline.extract.job import Job
-from kenkui_pipeline.extract.worker import run_tasks
+from kenkui_pipeline.extract.worker import run_tasks, stop_workers
 from kenkui_pipeline.options import Options
 from kenkui_pipeline.store import records, schemas
 from kenkui_pipeline.store.rows import Tables
@@ -58,6 +58,8 @@ def read_book(job: Job) -> Tables:
             reason = f"The book has over {limits.max_characters:,} characters (--max-characters)."
             raise UnreadableBookError("too_large", reason)
         control.report("extraction", done, len(wanted))
+    if workers > 1:
+        stop_workers()  # the steps of so long a book need the memory
     return {
         **checked(book.tables, metadata=schemas.METADATA, outline=schemas.OUTLINE),
         **in_page_order(parts),

@@ -18,7 +18,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kenkui_steps.errors import RecipeError, UsageError
+from kenkui_pipeline.errors import GateError, RecipeError
 from kenkui_steps.recipe import Recipe
 
 OFF = "off"
@@ -26,10 +26,6 @@ SEVERITIES = ("error", "warning", OFF)
 # Nothing disappears silently, whatever the recipe.
 FIXED = ("text_accounted_for", "pages_accounted_for")
 _FIELD = re.compile(r"--\s*(severity|judges|setting)\s*:\s*(.*?)\s*", re.IGNORECASE)
-
-
-class GateError(UsageError):
-    code = "invalid_gate"
 
 
 class Gate(NamedTuple):

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 
-from kenkui_pipeline.quality.gate_files import Gate, GateError, gates_for
+from kenkui_pipeline.errors import GateError
+from kenkui_pipeline.quality.gate_files import Gate, gates_for
 from kenkui_pipeline.store.interrupts import interruptible
 from kenkui_pipeline.store.rows import Tables, rows_of, table_of
 from kenkui_pipeline.store.schemas import GATE_RESULTS

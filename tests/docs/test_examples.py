@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,8 @@ def test_every_example_runs(page, sample, tmp_path):
         assert ran.returncode == 0, f"{command[-1]}\n{ran.stdout}\n{ran.stderr}"
 
     python = []  # a page's later examples use the names of its earlier ones
-    for kind, text in examples(page):
+    blocks = examples(page)
+    for (kind, text), (following, _) in pairwise([*blocks, ("end", "")]):
         if named := FILE_NAME.match(text):
             (tmp_path / named[1]).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / named[1]).write_text(text, "utf-8")
@@ -48,8 +50,8 @@ def test_every_example_runs(page, sample, tmp_path):
             run("kenkui-pdf", "sql", "--", text)
         elif kind == "python":
             python.append(text)
-    if python:
-        run(sys.executable, "-c", "\n".join(python))
+            if following != "python":
+                run(sys.executable, "-c", "\n".join(python))
 
 
 def test_the_reference_names_every_command_flag_and_setting(cli):

@@ -51,20 +51,16 @@ def test_each_speaker_has_a_paragraph(hear):
     ("initial", "rest", "start"),
     [
         ("W", "hen the tide", "When the tide"),
-        ("A", "long boat", "A long boat"),
+        ("A", "grey boat", "A grey boat"),
         ("I", "t was", "It was"),
     ],
 )
 def test_a_drop_cap_starts_its_paragraph(hear, initial, rest, start):
     full = "#linebreak(justify: true)"
-    beside = f"#h(26pt){rest} came in at last over the low{full}#h(26pt)wall of the harbour, and the people of the{full}"
-    cap = f"#place(text(32pt)[{initial}])"
-    heard = hear(cap, f"{beside}town went down to look at it.", TEXT)
-    ending = " came in at last over the low wall of the harbour, and the people of the town went"
-    assert heard.paragraphs[0] in {
-        f"{s}{ending} down to look at it." for s in (start, start.replace("A l", "Al"))
-    }
-    assert heard.paragraphs[1:] == TEXT
+    first, second = "came in at last over the low", "wall of the harbour, and the people of the"
+    lines = f"#h(26pt){rest} {first}{full}#h(26pt){second}{full}town went down to look."
+    heard = hear(f"#place(text(32pt)[{initial}])", lines, TEXT)
+    assert heard.paragraphs == [f"{start} {first} {second} town went down to look.", *TEXT]
 
 
 def test_stanzas_keep_their_lines(hear):

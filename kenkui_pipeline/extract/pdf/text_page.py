@@ -98,7 +98,8 @@ class TextPage:
             some = indexes[at : at + BOXES_AT_ONCE]
             deque(map(calls.loose_box, repeat(self.page), some, slots), 0)
             found.append(boxes[: len(some), ::2].astype(float))
-        return np.subtract(np.concatenate(found), self.crop.left)
+        sides: NDArray[np.float64] = np.concatenate(found) - self.crop.left
+        return sides
 
     def objects(self, indexes: Iterable[int]) -> list[int]:
         return list(map(calls.object_at, repeat(self.page), indexes))

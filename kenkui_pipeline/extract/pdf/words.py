@@ -140,7 +140,8 @@ class Words:
         widths = [self._page.advance(fonts[each >> 21], each & 0x1FFFFF) for each in distinct]
         printed = np.array(widths)[np.searchsorted(distinct, glyphs)]
         so_far = np.concatenate([np.zeros(self._starts[0] + 1), printed.cumsum()])
-        return np.subtract(so_far[self._ends], so_far[self._starts])
+        of_words: NDArray[np.float64] = so_far[self._ends] - so_far[self._starts]
+        return of_words
 
     def _cut(self, runs_on: Flags, wide: Flags) -> tuple[list[Piece], int]:
         """The pieces, and how many spaces were found inside the `wide` words."""
