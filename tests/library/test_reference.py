@@ -7,7 +7,7 @@ from pathlib import Path
 from kenkui_pipeline import errors
 from kenkui_pipeline.library.settings import Settings
 from kenkui_pipeline.options import Limits
-from kenkui_pipeline.quality.gate_files import GateError, all_gates
+from kenkui_pipeline.quality.gate_files import all_gates
 from tests.support.shelves import blank_book, json_lines, poison, rows
 
 
@@ -48,9 +48,10 @@ def test_every_column_of_every_view_is_listed(home):
 def test_limits_codes_gates_and_settings_are_listed(home):
     for name, default in dataclasses.asdict(Limits()).items():
         assert f"| `--{name.replace('_', '-')}` | {default:,.0f} |" in page("reference/limits")
-    for error in (GateError, *vars(errors).values()):
+    for error in vars(errors).values():
         if hasattr(error, "exit_status"):
-            assert f"| `{error.code}` | {error.exit_status} |" in page("reference/errors")
+            row = f"| `{error.code}` | `{error.__name__}` | {error.exit_status} |"
+            assert row in page("reference/errors")
     for gate in all_gates(home).values():
         assert f"| `{gate.name}` | {gate.severity} |" in page("library")
     for setting in dataclasses.fields(Settings):
