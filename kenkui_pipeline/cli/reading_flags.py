@@ -31,6 +31,12 @@ def positive_float(text: str) -> float:
     return float(text)
 
 
+def add_recipe_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--recipe", default="standard", metavar="NAME|FILE", help="default: standard"
+    )
+
+
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument("--mode", choices=MODES, default="auto", help="default: auto")

@@ -6,7 +6,7 @@ import argparse
 import json
 from pathlib import Path
 
-from kenkui_pipeline.cli.reading_flags import add_reading_flags, options_of
+from kenkui_pipeline.cli.reading_flags import add_reading_flags, add_recipe_flag, options_of
 from kenkui_pipeline.cli.terminal import printable
 from kenkui_pipeline.home import home_folder
 
@@ -19,9 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a book or a folder; default: the library",
     )
-    parser.add_argument(
-        "--recipe", default="standard", metavar="NAME|FILE", help="default: standard"
-    )
+    add_recipe_flag(parser)
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument("--junit", type=Path, metavar="FILE", help="write a JUnit XML report")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each book")

@@ -8,16 +8,14 @@ from pathlib import Path
 
 from kenkui_pipeline.cli.export_flags import add_export_flags, export_options_of
 from kenkui_pipeline.cli.progress_bar import ProgressBar
-from kenkui_pipeline.cli.reading_flags import add_reading_flags, options_of
+from kenkui_pipeline.cli.reading_flags import add_reading_flags, add_recipe_flag, options_of
 from kenkui_pipeline.cli.terminal import say
 from kenkui_pipeline.home import home_folder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a book or a folder")
-    parser.add_argument(
-        "--recipe", default="standard", metavar="NAME|FILE", help="default: standard"
-    )
+    add_recipe_flag(parser)
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each book")
     parser.add_argument(
         "--dry-run", action="store_true", help="list each page's route and the time to expect"

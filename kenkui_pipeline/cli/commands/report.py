@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kenkui_pipeline.cli.progress_bar import ProgressBar
-from kenkui_pipeline.cli.reading_flags import add_reading_flags, options_of
+from kenkui_pipeline.cli.reading_flags import add_reading_flags, add_recipe_flag, options_of
 from kenkui_pipeline.cli.terminal import printable
 from kenkui_pipeline.home import home_folder
 from kenkui_steps.errors import UsageError
@@ -16,9 +16,7 @@ from kenkui_steps.errors import UsageError
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="a book, or its .report.json")
-    parser.add_argument(
-        "--recipe", default="standard", metavar="NAME|FILE", help="default: standard"
-    )
+    add_recipe_flag(parser)
     parser.add_argument("--edits", action="store_true", help="list each omission and repair")
     parser.add_argument("--json", action="store_true", help="print the whole report as JSON")
     add_reading_flags(parser)

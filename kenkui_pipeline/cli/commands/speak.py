@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from kenkui_pipeline.cli.progress_bar import ProgressBar
-from kenkui_pipeline.cli.reading_flags import add_reading_flags, options_of
+from kenkui_pipeline.cli.reading_flags import add_reading_flags, add_recipe_flag, options_of
 from kenkui_pipeline.cli.terminal import say
 from kenkui_pipeline.home import home_folder
 
@@ -20,9 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="DIR|FILE.m4b",
         help="default: exports in the home folder",
     )
-    parser.add_argument(
-        "--recipe", default="standard", metavar="NAME|FILE", help="default: standard"
-    )
+    add_recipe_flag(parser)
     parser.add_argument("--force", action="store_true", help="speak a blocked book too")
     group = parser.add_argument_group("speech")
     group.add_argument(
