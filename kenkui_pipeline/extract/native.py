@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -23,8 +24,12 @@ _TASKS = "kenkui_pipeline.extract.pdf.tasks"
 
 
 def identity(options: Options) -> dict[str, Any]:
-    readers = {name: version(name) for name in ("pypdfium2", "pdfminer.six")}
-    return {"version": VERSION, "pages": options.pages, **readers}
+    return {"version": VERSION, "pages": options.pages, **_reader_versions()}
+
+
+@cache
+def _reader_versions() -> dict[str, str]:
+    return {name: version(name) for name in ("pypdfium2", "pdfminer.six")}
 
 
 def read_book(job: Job) -> Tables:

@@ -1,6 +1,7 @@
 """PDFium's functions, bound without ctypes' argument conversion, which costs more than they do.
 
-A handle must be passed as a `c_void_p`; a returned handle is a plain integer or None.
+A handle must be passed as a `c_void_p`, unless the function `takes` one: that converts a plain
+integer for less. A returned handle is a plain integer or None.
 """
 
 from __future__ import annotations
@@ -13,10 +14,10 @@ from typing import Any
 import pypdfium2.raw as raw
 
 
-def _bind(function: Any, returns: Any = c_int) -> Callable[..., Any]:
+def _bind(function: Any, returns: Any = c_int, takes: Any = None) -> Callable[..., Any]:
     # PYFUNCTYPE keeps the interpreter's lock: these calls are shorter than releasing it.
     bound = ctypes.PYFUNCTYPE(returns)(ctypes.cast(function, c_void_p).value or 0)
-    bound.argtypes = None  # type: ignore[assignment]
+    bound.argtypes = takes and [takes]
     return bound
 
 
@@ -41,7 +42,7 @@ char_matrix = _bind(raw.FPDFText_GetMatrix)
 is_generated = _bind(raw.FPDFText_IsGenerated)
 is_unmapped = _bind(raw.FPDFText_HasUnicodeMapError)
 font_size = _bind(raw.FPDFText_GetFontSize, ctypes.c_double)
-font_of = _bind(raw.FPDFTextObj_GetFont, c_void_p)
+font_of = _bind(raw.FPDFTextObj_GetFont, c_void_p, takes=c_void_p)
 render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode)
 font_name = _bind(raw.FPDFFont_GetBaseFontName, c_ulong)
 glyph_width = _bind(raw.FPDFFont_GetGlyphWidth)
@@ -51,7 +52,7 @@ marked_content_id = _bind(raw.FPDFPageObj_GetMarkedContentID)
 page_object = _bind(raw.FPDFPage_GetObject, c_void_p)
 form_object = _bind(raw.FPDFFormObj_GetObject, c_void_p)
 form_object_count = _bind(raw.FPDFFormObj_CountObjects)
-object_type = _bind(raw.FPDFPageObj_GetType)
+object_type = _bind(raw.FPDFPageObj_GetType, takes=c_void_p)
 object_bounds = _bind(raw.FPDFPageObj_GetBounds)
 object_matrix = _bind(raw.FPDFPageObj_GetMatrix)
 segment_count = _bind(raw.FPDFPath_CountSegments)

@@ -71,10 +71,11 @@ def _flattened(
 ) -> Iterator[tuple[int, c_void_p, tuple[float, float, float, float]]]:
     edges = [c_float() for _ in range(4)]
     pointers = [byref(edge) for edge in edges]
-    handles = list(map(c_void_p, objects))
-    kinds = list(map(calls.object_type, handles))
+    addresses = list(objects)
+    kinds = list(map(calls.object_type, addresses))
     drawn = map(raw.FPDF_PAGEOBJ_TEXT.__ne__, kinds)  # some pages have an object for each letter
-    for each, kind in compress(zip(handles, kinds, strict=True), drawn):
+    for address, kind in compress(zip(addresses, kinds, strict=True), drawn):
+        each = c_void_p(address)
         if kind != raw.FPDF_PAGEOBJ_FORM:
             if calls.object_bounds(each, *pointers):
                 left, bottom, right, top = (edge.value for edge in edges)

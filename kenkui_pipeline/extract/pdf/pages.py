@@ -109,7 +109,7 @@ class PageReader:
         line = line_of(row, number, glyphs)
         if line is None:
             return None
-        if is_right_to_left(line.text):
+        if glyphs.two_way and is_right_to_left(line.text):
             line = _in_logical_order(line, row, glyphs)
         if row.angle != frame.rotation:
             ends = (
@@ -151,10 +151,12 @@ class PageReader:
 
 def _is_vertical(page: Page) -> bool:
     """Such text reads as a turned page, or as lines far too short for their square characters."""
+    if not _IDEOGRAPHS.search("".join([line.text for line in page.lines])):
+        return False
     return any(
         page.rotation == 270 or line.width < VERTICAL_WIDTH * line.size * len(line.text)
         for line in page.lines
-        if not line.text.isascii() and _IDEOGRAPHS.search(line.text)
+        if _IDEOGRAPHS.search(line.text)
     )
 
 

@@ -17,7 +17,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from kenkui_pipeline.extract.pdf import calls
-from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN
+from kenkui_pipeline.extract.pdf.characters import LINE_END_HYPHEN, is_right_to_left
 from kenkui_pipeline.extract.pdf.faces import Face, describe_font
 from kenkui_pipeline.extract.pdf.frame import Frame, hundredths
 from kenkui_steps.evidence import Style
@@ -30,6 +30,7 @@ BOXES_AT_ONCE = 4096
 CJK = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
 _EM = c_float(1.0)
+_AS_PRINTED = {ord(LINE_END_HYPHEN): ord("-")}
 _LETTER_PAIR = re.compile(r"\w(?=\w)")
 _INVISIBLE_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
@@ -39,8 +40,10 @@ class TextPage:
         self.page = calls.handle(textpage)
         self.crop = crop
         self.text = _page_text(textpage)
+        self.two_way = is_right_to_left(self.text)
         self._handles: dict[str, c_void_p] = {}  # by font name
         self._width = c_float()
+        self._to_width = byref(self._width)
         self._rect = calls.Floats4()
         self._matrix = calls.Floats6()
         self._doubles = [c_double() for _ in range(4)]
@@ -118,8 +121,8 @@ class TextPage:
 
     def advance(self, font: str, code: int) -> float:
         """How wide a character is, in ems; 0 where the font does not say."""
-        code = ord("-") if code == ord(LINE_END_HYPHEN) else code
-        known = calls.glyph_width(self._handles[font], code, _EM, byref(self._width))
+        code = _AS_PRINTED.get(code, code)
+        known = calls.glyph_width(self._handles[font], code, _EM, self._to_width)
         return self._width.value if known else 0.0
 
     def floats(self, index: int, face: Face) -> bool:
@@ -129,13 +132,12 @@ class TextPage:
         return RAISED_INK * face.size < face.baseline - ink_bottom < face.size
 
     def _face(self, text_object: int, index: int) -> Face:
-        handle, rect = c_void_p(text_object), self._rect
-        font = calls.font_of(handle)
+        font, rect = calls.font_of(text_object), self._rect
         calls.loose_box(self.page, index, rect)
         key = (font, rect[1], rect[3])
         face = self._by_box.get(key)
         if face is None or face.angle:
-            face = self._read_face(handle, font, index)
+            face = self._read_face(c_void_p(text_object), font, index)
             face = self._by_box[key] = self._by_value.setdefault(face, face)
         if not self._vertical:
             self._by_object[text_object] = face
@@ -144,10 +146,10 @@ class TextPage:
     def _read_face(self, text_object: c_void_p, font: int, index: int) -> Face:
         calls.char_matrix(self.page, index, self._matrix)
         nominal, mode = calls.font_size(self.page, index), calls.render_mode(text_object)
-        key = (font, nominal, mode, *self._matrix[:4])
-        if key not in self._by_matrix:
-            self._by_matrix[key] = self._describe(font, nominal, mode)
-        name, size, style, angle = self._by_matrix[key]
+        key = (font, nominal, mode, bytes(self._matrix)[:16])  # without its translation
+        if not (described := self._by_matrix.get(key)):
+            described = self._by_matrix[key] = self._describe(font, nominal, mode)
+        name, size, style, angle = described
         if not name:  # Type 3 glyphs have a scale of their own, which the matrix leaves out
             _, bottom, _, top = self.corners(index)
             size = size if top - bottom < 3 * size else round(top - bottom, 2)

@@ -7,14 +7,14 @@ are measured all at once and passed on as whole phrases. Only the others are loo
 from __future__ import annotations
 
 import re
-from itertools import chain, count, groupby, pairwise
+from itertools import count, groupby, pairwise
 from operator import ne
 from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kenkui_pipeline.extract.pdf.characters import RIGHT_TO_LEFT, is_right_to_left
+from kenkui_pipeline.extract.pdf.characters import RIGHT_TO_LEFT
 from kenkui_pipeline.extract.pdf.faces import Face
 from kenkui_pipeline.extract.pdf.text_page import CJK, TextPage
 from kenkui_steps.evidence import Style
@@ -33,8 +33,9 @@ KERNED_SPACE = 0.06  # between a stop and a capital that overhangs it
 MIN_HIDDEN_SPACES = 2  # on a page that is worth a closer look
 MIN_TRACKED = 3  # single letters in a line that may be letter-spaced
 
-_SPACES = r"\r\n \t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufffe"
-_WORD = re.compile(rf"[^{_SPACES}]+\ufffe?|\ufffe")
+_SPACES = "\r\n \t\xa0\u2028\u2029\u202f\u205f\u3000\ufffe" + "".join(map(chr, range(0x2000, 0x200B)))
+_IS_PRINTED = np.ones(0x10000, bool)
+_IS_PRINTED[list(map(ord, _SPACES))] = False
 _ONE_WAY_WORD = re.compile(rf"[{RIGHT_TO_LEFT}]+|[^{_SPACES}{RIGHT_TO_LEFT}]+\ufffe?")
 _RUN_TOGETHER = re.compile(r"[.,;:!?](?<=[a-z].)[”’]?[A-Z]")
 # What may be a note's marker or label: figures, or a letter after a stop or before a capital.
@@ -45,41 +46,63 @@ _FIGURES = re.compile(r"[0-9⁰¹²³⁴-⁹]+")
 _AFTER_STOP = re.compile(r"[.,;:”][a-z](?![\w.])")
 
 Flags = NDArray[np.bool_]
+Indexes = NDArray[np.intp]
 
 
 def _is_in(codes: NDArray[np.uint32], ends: str) -> Flags:
     return (codes >= ord(ends[0])) & (codes <= ord(ends[1]))
 
 
+def _word_spans(codes: NDArray[np.uint32]) -> tuple[Indexes, Indexes]:
+    """Where each word starts and ends. A line-end hyphen is the last of its word."""
+    printed, hyphen = _IS_PRINTED.take(codes, mode="clip"), codes == 0xFFFE
+    in_word = printed | hyphen
+    goes_on = printed[:-1] & in_word[1:]
+    starts, ends = in_word.copy(), in_word
+    starts[1:] &= ~goes_on
+    ends[:-1] &= ~goes_on
+    return starts.nonzero()[0], ends.nonzero()[0] + 1
+
+
+def _lasts(firsts: Indexes, total: int) -> Indexes:
+    """The last of each group, given the first."""
+    return np.concatenate((firsts[1:], (total,)))[: len(firsts)] - 1
+
+
 class Words:
     def __init__(self, page: TextPage) -> None:
         self._page, text = page, page.text
-        self._two_way = is_right_to_left(text)
-        found = (_ONE_WAY_WORD if self._two_way else _WORD).finditer(text)
-        spans = np.fromiter(chain.from_iterable(map(re.Match.span, found)), int)
-        self._starts, self._ends = spans[::2], spans[1::2]
-        self._codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+        codes = self._codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+        if page.two_way:
+            spans = np.array([word.span() for word in _ONE_WAY_WORD.finditer(text)])
+            self._starts, self._ends = spans[:, 0], spans[:, 1]
+        else:
+            self._starts, self._ends = _word_spans(codes)
         # After a line break the gap decides: PDFium also breaks lines at superscripts.
-        breaks = np.cumsum((self._codes == 10) | (self._codes == 13) | (self._codes == 0xFFFE))
-        rows = breaks[self._starts] - (self._codes[self._starts] == 0xFFFE)
-        self._opens_row: Flags = np.diff(rows, prepend=-1) > 0
+        breaks = ((codes == 10) | (codes == 13) | (codes == 0xFFFE)).nonzero()[0]
+        rows = breaks.searchsorted(self._starts)
+        self._opens_row: Flags = np.ones(len(rows), bool)
+        self._opens_row[1:] = rows[1:] > rows[:-1]
+        self._row_firsts = self._opens_row.nonzero()[0]
+        self._row_lasts = _lasts(self._row_firsts, len(rows))
 
     def count_unmapped(self) -> int:
-        firsts, lasts = self._starts[self._opens_row], self._ends[np.roll(self._opens_row, -1)]
+        firsts, lasts = self._starts[self._row_firsts], self._ends[self._row_lasts]
         return sum(map(self._page.count_unmapped, firsts.tolist(), lasts.tolist()))
 
     def pieces(self, *, phrases: bool = True) -> list[Piece]:
         if not len(self._starts):
             return []
         starts, ends = self._starts, self._ends
-        probes = np.column_stack([starts, ends - 1]).ravel()
+        probes = starts.repeat(2)
+        probes[1::2] = ends - 1
         sides = self._page.sides(probes.tolist())
         self._x0, self._x1 = sides[::2, 0], sides[1::2, 1]
         self._faces, at_probes = self._faces_at(probes)
         distinct, kinds = self._faces, at_probes[::2]
         self._kinds = kinds
         sizes = np.array([face.size for face in distinct])[kinds]
-        turned = np.array([bool(face.angle) for face in distinct])[kinds] | self._two_way
+        turned = np.array([bool(face.angle) for face in distinct])[kinds] | self._page.two_way
         hidden = np.array([bool(face.style & Style.INVISIBLE) for face in distinct])[kinds]
         self._mixed: Flags = kinds != at_probes[1::2]
         marked = self._holding(_FIGURES) | self._holding(_AFTER_STOP)
@@ -95,13 +118,12 @@ class Words:
             pieces, _ = self._cut(runs_on, whole & ((excess > 0.01) | stopped))
         return pieces
 
-    def _faces_at(self, probes: NDArray[np.intp]) -> tuple[list[Face], NDArray[np.intp]]:
+    def _faces_at(self, probes: Indexes) -> tuple[list[Face], Indexes]:
         """The page's faces, and which each word starts and ends in."""
-        firsts = 2 * np.flatnonzero(self._opens_row)
-        lasts = np.append(firsts[1:], len(probes)) - 1
+        firsts, lasts = 2 * self._row_firsts, 2 * self._row_lasts + 1
         objects = (self._page.objects(probes[ends].tolist()) for ends in (firsts, lasts))
         # A row that one text object draws has one face.
-        asked = np.repeat(list(map(ne, *objects)), lasts + 1 - firsts)
+        asked = np.array(list(map(ne, *objects))).repeat(lasts + 1 - firsts)
         asked[firsts] = True
         faces = self._page.faces(probes[asked].tolist())
         distinct = dict(zip(map(id, faces), faces, strict=True))
@@ -111,8 +133,8 @@ class Words:
 
     def _holding(self, pattern: re.Pattern[str]) -> Flags:
         found = np.zeros(len(self._starts), bool)
-        places = [match.start() for match in pattern.finditer(self._page.text)]
-        found[np.searchsorted(self._starts, places, "right") - 1] = True
+        if places := [match.start() for match in pattern.finditer(self._page.text)]:
+            found[self._starts.searchsorted(places, "right") - 1] = True
         return found
 
     def _second_is_capital(self) -> Flags:
@@ -123,22 +145,24 @@ class Words:
         starts, ends, codes, opens = self._starts, self._ends, self._codes, self._opens_row
         spaced = (starts[1:] == ends[:-1] + 1) & (codes[ends[:-1]] == 32)
         small = np.add.reduceat(_is_in(codes, "az"), starts)[1:] > 0
-        rows = np.cumsum(opens)
+        rows = opens.cumsum()
         tracked = (np.bincount(rows, ends - starts == 1) >= MIN_TRACKED)[rows[1:]]
         ordinary = (gaps > np.where(small, WORD_SPACE, PLAIN_SPACE)) & (gaps < WIDE_GAP)
-        first = opens[:-1] | np.append(True, abs(gaps) >= WIDE_GAP)[:-1]
+        first = opens[:-1].copy()
+        first[1:] |= abs(gaps[:-1]) >= WIDE_GAP
         plain: Flags = spaced & ordinary & ~(tracked | opens[1:] | first)
         return plain
 
-    def _letter_widths(self, faces: list[Face], kinds: NDArray[np.intp]) -> NDArray[np.float64]:
+    def _letter_widths(self, faces: list[Face], kinds: Indexes) -> NDArray[np.float64]:
         """How wide each word is by its font's own table, in ems."""
         fonts = list(dict.fromkeys(face.font for face in faces))
         font_of = np.array([fonts.index(face.font) for face in faces])[kinds]
-        lengths = np.diff(self._starts, append=len(self._codes))
-        glyphs = np.repeat(font_of, lengths) << 21 | self._codes[self._starts[0] :]
-        distinct = sorted(set(glyphs.tolist()))
-        widths = [self._page.advance(fonts[each >> 21], each & 0x1FFFFF) for each in distinct]
-        printed = np.array(widths)[np.searchsorted(distinct, glyphs)]
+        lengths = _lasts(self._starts, len(self._codes)) + 1 - self._starts
+        glyphs = font_of.repeat(lengths) << 21 | self._codes[self._starts[0] :]
+        distinct, which = np.unique(glyphs, return_inverse=True)
+        advance = self._page.advance
+        widths = [advance(fonts[each >> 21], each & 0x1FFFFF) for each in distinct.tolist()]
+        printed = np.array(widths)[which]
         so_far = np.concatenate([np.zeros(self._starts[0] + 1), printed.cumsum()])
         of_words: NDArray[np.float64] = so_far[self._ends] - so_far[self._starts]
         return of_words
@@ -147,8 +171,8 @@ class Words:
         """The pieces, and how many spaces were found inside the `wide` words."""
         text, alone = self._page.text, self._odd | wide
         joined = runs_on & ~alone[1:] & ~alone[:-1]
-        firsts = np.flatnonzero(np.concatenate([[True], ~joined]))
-        lasts = np.append(firsts[1:], len(alone)) - 1
+        firsts = np.concatenate(((True,), ~joined)).nonzero()[0]
+        lasts = _lasts(firsts, len(alone))
         spaced = ~self._opens_row | (self._codes[self._starts - 1] == 32)
         columns = (
             *(firsts, self._starts[firsts], self._ends[lasts], self._x0[firsts], self._x1[lasts]),

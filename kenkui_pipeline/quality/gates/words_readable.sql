@@ -2,13 +2,20 @@
 -- severity: warning
 -- setting: max_per_10000_words = 2.0
 -- setting: longest_word = 32
-WITH found AS (
+WITH suspects AS MATERIALIZED (
+    -- Each small letter as "a" and each capital as "A": a Unicode class is slow to compile.
+    SELECT *, regexp_replace(regexp_replace(token, '\p{Ll}', 'a', 'g'), '\p{Lu}', 'A', 'g') AS shape
+    FROM tokens
+    WHERE length(token) > $longest_word OR regexp_matches(token, '..[.,;!?\d]..')
+), glued AS (
+    SELECT token FROM suspects
+    WHERE NOT regexp_matches(token, '[/@_]|www\.')
+      AND (regexp_matches(shape, 'aaa[.,;!?]Aaa|aaa[,;]aaa|aa\daa')
+           OR contains(lower(shape), repeat('a', floor($longest_word)::INTEGER + 1)))
+), found AS (
     SELECT page, token AS example, uses FROM tokens
-    WHERE regexp_matches(token, '[\x{FFFD}\p{Co}\x{0}-\x{8}\x{E}-\x{1F}]|\(cid:\d')
-       OR (NOT regexp_matches(token, '[/@_]|www\.')
-           AND (regexp_matches(token, '\p{Ll}{3}[.,;!?]\p{Lu}\p{Ll}{2}|\p{Ll}{3}[,;]\p{Ll}{3}|\p{Ll}{2}\d\p{Ll}{2}')
-                OR (length(token) > $longest_word
-                    AND list_max([length(run) FOR run IN regexp_extract_all(token, '[\p{Ll}\p{Lu}]+')]) > $longest_word)))
+    WHERE token IN (FROM glued)
+       OR regexp_matches(token, '[\x{FFFD}\p{Co}\x{0}-\x{8}\x{E}-\x{1F}]|\(cid:\d')
     UNION ALL
     SELECT page, regexp_extract(text, '(?: [A-Za-z]){6,} ')[2:-2], 1 FROM heard
     WHERE regexp_matches(text, '(?: [A-Za-z]){6} ')
