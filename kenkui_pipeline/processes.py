@@ -14,8 +14,7 @@ import subprocess
 import sys
 from typing import IO
 
-# A book is hundreds of thousands of records without cycles: collecting often only costs time.
-COLLECT_AFTER_OBJECTS = 100_000
+COLLECT_AFTER_OBJECTS = 200_000
 # What a person or a supervisor sends. A child that ends by one has not failed at its book.
 _REQUESTS_TO_END = ("SIGINT", "SIGTERM", "SIGHUP")
 
@@ -82,10 +81,15 @@ class Child:
         self.process.wait()
 
 
+def collect_rarely() -> None:
+    """A book is a great many records without cycles: collecting often only costs time."""
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
+
+
 def become_child() -> IO[bytes]:
     """In the child: leave Ctrl-C to the parent, and return the stream for results."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(COLLECT_AFTER_OBJECTS)
+    collect_rarely()
     # Libraries print; they must not print into the results.
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import io
 import os
 import pkgutil
@@ -14,11 +13,10 @@ from importlib import import_module
 
 from kenkui_pipeline.cli import commands
 from kenkui_pipeline.cli.terminal import say
+from kenkui_pipeline.processes import collect_rarely
 from kenkui_steps.errors import KenkuiError
 
 INTERRUPTED = 130
-# A book is hundreds of thousands of records without cycles: collecting often only costs time.
-COLLECT_AFTER_OBJECTS = 200_000
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -54,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run() -> None:
-    gc.set_threshold(COLLECT_AFTER_OBJECTS)
+    collect_rarely()
     # Or each process that imports numpy starts threads that spin, and are never used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

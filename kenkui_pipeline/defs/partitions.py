@@ -1,17 +1,15 @@
 """Every asset is partitioned by book and recipe, with keys such as moby-dick-3fa9c1d2e4b5."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 import dagster as dg
 
+from kenkui_pipeline.export.naming import slug
 from kenkui_pipeline.library.library import Library
 from kenkui_steps.recipe import Recipe
 
 HASH_CHARACTERS = 12
-MAX_SLUG = 60
 
 BOOKS = dg.DynamicPartitionsDefinition(name="book")
 RECIPES = dg.DynamicPartitionsDefinition(name="recipe")
@@ -19,7 +17,7 @@ PARTITIONS = dg.MultiPartitionsDefinition({"book": BOOKS, "recipe": RECIPES})
 
 
 def recipe_key(recipe: Recipe) -> str:
-    return f"{_slug(recipe.name) or 'recipe'}-{recipe.version}"
+    return f"{slug(recipe.name) or 'recipe'}-{recipe.version}"
 
 
 def partition_key(book: str, recipe: str) -> str:
@@ -55,11 +53,6 @@ class BookKeys:
     def key(self, book: str, file: str) -> str:
         start = book[:HASH_CHARACTERS]
         if start not in self._keys:
-            self._keys[start] = f"{_slug(Path(file).stem) or 'book'}-{start}"
+            self._keys[start] = f"{slug(Path(file).stem) or 'book'}-{start}"
             self.added.append(self._keys[start])
         return self._keys[start]
-
-
-def _slug(name: str) -> str:
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return re.sub("[^a-z0-9]+", "-", plain.lower())[:MAX_SLUG].strip("-")

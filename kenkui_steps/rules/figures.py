@@ -49,11 +49,15 @@ def figure_text(boxes: list[Box], lines: list[Line], body: Body) -> list[Line]:
     found = [
         line
         for line in lines
-        if line.roles[-1:] == ["Figure"] and body.is_smaller(line.size) and not _is_worded(line)
+        if line.roles[-1:] == ["Figure"]
+        and body.is_smaller(line.size)
+        and not _has_prose_words(line)
     ]
     for box in boxes:
         inside = [line for line in lines if _holds(box, line, 0)]
-        worded = sum(len(n.text) for n in inside if _is_worded(n) or n.style & Style.MONOSPACE)
+        worded = sum(
+            len(n.text) for n in inside if _has_prose_words(n) or n.style & Style.MONOSPACE
+        )
         if 2 * worded > sum(len(line.text) for line in inside):
             continue  # a box of prose or code, or prose that flows round a picture
         near = [line for line in lines if _holds(box, line, LABEL_REACH * body.size)]
@@ -61,7 +65,7 @@ def figure_text(boxes: list[Box], lines: list[Line], body: Body) -> list[Line]:
     return found
 
 
-def _is_worded(line: Line) -> bool:
+def _has_prose_words(line: Line) -> bool:
     return sum(word[:1].isalpha() for word in line.text.split()) >= PROSE_WORDS
 
 
@@ -75,7 +79,7 @@ def _is_label(line: Line, lines: list[Line], body: Body, inside: bool) -> bool:
         0 < abs(line.baseline - other.baseline) < 1.3 * body.leading
         and abs(other.size - line.size) < 0.2
         and other.x0 - 2 * body.size < line.x0 < other.x1
-        and _is_worded(other)
+        and _has_prose_words(other)
         and (not inside or body.is_size(other.size))
         for other in lines
     ):

@@ -122,13 +122,9 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
         return Seam.PARAGRAPH
     if not same_type(a, b):
         # Small capitals and formulas can outnumber the other letters of a line.
-        return (
-            Seam.RUN_ON
-            if unfinished
-            and not (short or is_spaced(a, b) or a.display or b.display)
-            and (flows or a.column == b.column)
-            else Seam.PARAGRAPH
-        )
+        parted = short or is_spaced(a, b) or a.display or b.display
+        goes_on = flows or (unfinished and a.column == b.column)
+        return Seam.RUN_ON if goes_on and not parted else Seam.PARAGRAPH
     if a.display or b.display:
         return _display_seam(a, b, short, flows)
     if is_spaced(a, b):
@@ -151,22 +147,8 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
         return Seam.PARAGRAPH
     shift = (b.inset - a.inset) / em
     if shift > INDENT:
-        hangs = (
-            before is None
-            and shift < MAX_HANG
-            and (
-                bool(LIST_MARKER.match(a.text))
-                or not b.at_indent
-                or (a.inset > INDENT * em and unfinished)
-            )
-        )
-        return (
-            Seam.RUN_ON
-            if flows
-            or (hangs and (unfinished or not a.body.indent or bool(LIST_MARKER.match(a.text))))
-            or (unfinished and not b.at_indent)
-            else Seam.PARAGRAPH
-        )
+        hangs = before is None and shift < MAX_HANG and _hangs_from(a, b, unfinished)
+        return Seam.RUN_ON if flows or hangs or (unfinished and not b.at_indent) else Seam.PARAGRAPH
     if unfinished:
         return Seam.RUN_ON
     if shift < -INDENT:
@@ -175,6 +157,15 @@ def seam_between(before: Setting | None, a: Setting, b: Setting, after: Setting 
     if before is None and a.at_indent and b.at_indent and not _heads_inset_passage(b, after):
         return Seam.PARAGRAPH
     return Seam.PARAGRAPH if _parted_unseen(a, b) else Seam.RUN_ON
+
+
+def _hangs_from(first: Setting, b: Setting, unfinished: bool) -> bool:
+    """Whether a line set in under a paragraph's first is its second, as in a list."""
+    if LIST_MARKER.match(first.text):
+        return True
+    if b.at_indent:
+        return unfinished and first.inset > INDENT * b.line.size
+    return unfinished or not first.body.indent
 
 
 def _is_label(setting: Setting) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from kenkui_pipeline.cli.reading_flags import add_limit_flags, limits_of
 from kenkui_pipeline.cli.terminal import printable, say
-from kenkui_pipeline.errors import FileError, UnreadableBookError
+from kenkui_pipeline.errors import UnreadableBookError
 from kenkui_pipeline.options import Options, page_ranges
 
 MAX_FONTS = 12  # listed; --json has them all
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     for file in find_books(arguments.paths, (".pdf",)):
         try:
             facts = PdfFile(file, options).probe(every_page=arguments.every_page)
-        except (UnreadableBookError, FileError, OSError) as error:
+        except (UnreadableBookError, OSError) as error:
             failed, reason = True, getattr(error, "reason", "unreadable")
             facts = {"error": reason, "message": str(error)}
             say(f"{file}: {reason}: {error}")

@@ -33,7 +33,9 @@ KERNED_SPACE = 0.06  # between a stop and a capital that overhangs it
 MIN_HIDDEN_SPACES = 2  # on a page that is worth a closer look
 MIN_TRACKED = 3  # single letters in a line that may be letter-spaced
 
-_SPACES = "\r\n \t\xa0\u2028\u2029\u202f\u205f\u3000\ufffe" + "".join(map(chr, range(0x2000, 0x200B)))
+_SPACES = "\r\n \t\xa0\u2028\u2029\u202f\u205f\u3000\ufffe" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
 _IS_PRINTED = np.ones(0x10000, bool)
 _IS_PRINTED[list(map(ord, _SPACES))] = False
 _ONE_WAY_WORD = re.compile(rf"[{RIGHT_TO_LEFT}]+|[^{_SPACES}{RIGHT_TO_LEFT}]+\ufffe?")

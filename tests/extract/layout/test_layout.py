@@ -90,13 +90,15 @@ def test_layout_mode_never_falls_back(cli, sample, install, package, said):
     assert ran.status == 3 and said in ran.err
 
 
-@pytest.mark.torch
-class TestWithDocling:
-    @pytest.fixture(scope="class", autouse=True)
-    def free_memory(self):
-        yield
-        stop_workers()
+@pytest.fixture(scope="class")
+def freed_memory():
+    yield
+    stop_workers()
 
+
+@pytest.mark.torch
+@pytest.mark.usefixtures("freed_memory")
+class TestWithDocling:
     @pytest.fixture
     def chosen(self, install, monkeypatch):
         install(LAYOUT)
