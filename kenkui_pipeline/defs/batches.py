@@ -18,6 +18,7 @@ from kenkui_pipeline.defs.partitions import (
     split_key,
 )
 from kenkui_pipeline.defs.pools import pool_slot
+from kenkui_pipeline.defs.sqlite_log import reused_engines
 from kenkui_pipeline.errors import UnreadableBookError
 from kenkui_pipeline.extract.ocr.stage import needs_ocr
 from kenkui_pipeline.extract.stages import EVIDENCE_STAGES
@@ -51,7 +52,7 @@ def run_batch(
     """Does every partition that can be done, then fails the run if any could not."""
     batch = _Batch(context, library, work)
     try:
-        with heartbeat(context):
+        with reused_engines(context.instance, context.run.run_id), heartbeat(context):
             # Books that need a pool go last, so that the others do not wait for its slots.
             waiting = [log for log in logs if not batch.attempt(log, costly=False)]
             waiting = [log for log in waiting if not batch.attempt(log, costly=True)]
