@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
+from operator import itemgetter
 
 from kenkui_pipeline.extract.pdf.lines import ASCENT, DESCENT
 from kenkui_pipeline.extract.scan.quotes import curled
@@ -21,24 +23,27 @@ def line_of(row: Row, page: int, scale: float, base: int = 0) -> Line:
     words = _closed_up(row.words, row.em)
     size, baseline = round(row.em / scale, 2), row.baseline / scale
     text, high = "", base | Style.RAISED
-    runs: list[Run] = []
+    parts: list[tuple[int, int, int, float, float]] = []  # style, start, end, left and right edge
     for word in words:
         text += " " * bool(text)
-        start, end = word.raised or (0, 0)
-        # Curling can shorten a word, so its parts are measured after it.
-        start, end = (len(curled(word.text[:at])) for at in (start, end))
         shown = curled(word.text)
-        width = (word.x1 - word.x0) / len(shown)
-        for first, last, style in ((0, start, base), (start, end, high), (end, len(shown), base)):
-            if first >= last:
-                continue
-            x0, x1 = (round((word.x0 + at * width) / scale, 2) for at in (first, last))
-            if runs and runs[-1].style == style:
-                runs[-1] = runs[-1]._replace(end=len(text) + last, x1=x1)
-            else:
-                own = round(size * MARKER_SIZE, 2) if style == high else size
-                runs.append(Run(len(text) + first, len(text) + last, x0, x1, own, "", style))
+        cuts = [(0, len(shown), base)]
+        if word.raised:
+            # Curling can shorten a word, so its parts are measured after it.
+            start, end = (len(curled(word.text[:at])) for at in word.raised)
+            cuts = [(0, start, base), (start, end, high), (end, len(shown), base)]
+        left, width, at = word.x0, (word.x1 - word.x0) / len(shown), len(text)
+        for first, last, style in cuts:
+            if first < last:
+                edges = left + first * width, left + last * width
+                parts.append((style, at + first, at + last, *edges))
         text += shown
+    runs = []
+    for style, group in groupby(parts, itemgetter(0)):
+        same = list(group)
+        x0, x1 = round(same[0][3] / scale, 2), round(same[-1][4] / scale, 2)
+        own = round(size * MARKER_SIZE, 2) if style == high else size
+        runs.append(Run(same[0][1], same[-1][2], x0, x1, own, "", style))
     lengths = [len(word.text) for word in words]
     confidence = sum(w.confidence * n for w, n in zip(words, lengths, strict=True)) / sum(lengths)
     return Line(

@@ -7,6 +7,7 @@ import re
 _OPENS_AFTER = r"(?:^|(?<=[\s(\[{—–“‘„]))"
 # An apostrophe that stands for dropped letters curls like a closing quote.
 _ELISION = r"(?:tis|twas|twere|twill|twould|em|\d\ds?)\b"
+_STRAIGHT = re.compile("[\"']|,,")
 _RULES = [
     (re.compile(pattern, re.IGNORECASE), mark)
     for pattern, mark in (
@@ -23,6 +24,6 @@ _RULES = [
 
 def curled(word: str) -> str:
     """A mark opens at the start of a word, or after a bracket or a dash; elsewhere it closes."""
-    for pattern, mark in _RULES:
+    for pattern, mark in _RULES if _STRAIGHT.search(word) else ():
         word = pattern.sub(mark, word)
     return word
