@@ -61,6 +61,8 @@ def _fault(before: Document, after: object) -> str:
         return "logged something that is not an Edit with a reason"
     if not all(isinstance(issue, Issue) for issue in after.issues):
         return "raised something that is not an Issue"
+    if len(after.blocks) == len(before.blocks) and all(map(is_, after.blocks, before.blocks)):
+        return _imbalance((), (), edits)
     # Most blocks pass through untouched, so only the others are counted.
     untouched = dict(zip(map(id, before.blocks), before.blocks, strict=True))
     passed = map(untouched.pop, map(id, after.blocks), repeat(None))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, is_
 from typing import Any
 
 import pyarrow as pa
@@ -61,8 +61,19 @@ def read_evidence(tables: Tables, earlier: Evidence | None = None) -> Evidence:
 
 
 def step_block_table(blocks: Sequence[Block], before: Sequence[Block]) -> pa.Table:
-    places = dict(zip(map(id, before), range(len(before)), strict=True))
+    # From a third of the way in, where a book is past its title pages.
+    sample = blocks[len(blocks) // 3 :][:PREVIEW_BLOCKS]
+    preview = " ¶ ".join(block.text for block in sample)[:PREVIEW_CHARACTERS]
+    table = table_of(schemas.STEP_BLOCKS, _changes(blocks, before))
+    return table.replace_schema_metadata({"preview": preview})
+
+
+def _changes(blocks: Sequence[Block], before: Sequence[Block]) -> list[list[Any]]:
+    """A row for each stretch of blocks that is kept, and for each new block."""
     blank = (None,) * len(Block._fields)
+    if blocks and len(blocks) == len(before) and all(map(is_, blocks, before)):
+        return [[0, len(blocks), *blank]]
+    places = dict(zip(map(id, before), range(len(before)), strict=True))
     rows: list[list[Any]] = []
     following = -1
     for block, place in zip(blocks, map(places.get, map(id, blocks)), strict=True):
@@ -73,10 +84,7 @@ def step_block_table(blocks: Sequence[Block], before: Sequence[Block]) -> pa.Tab
         else:
             rows.append([place, 1, *blank])
         following = -1 if place is None else place + 1
-    # From a third of the way in, where a book is past its title pages.
-    sample = blocks[len(blocks) // 3 :][:PREVIEW_BLOCKS]
-    preview = " ¶ ".join(block.text for block in sample)[:PREVIEW_CHARACTERS]
-    return table_of(schemas.STEP_BLOCKS, rows).replace_schema_metadata({"preview": preview})
+    return rows
 
 
 def read_step_blocks(

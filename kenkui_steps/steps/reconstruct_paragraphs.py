@@ -29,7 +29,6 @@ _OPEN_ADDRESS = re.compile(r"(?:://|www\.)\S*[/_=]$|https?:$")
 def reconstruct_paragraphs(document: Document) -> Document:
     """Joins lines into paragraphs and stanzas, and drop caps to their words."""
     edits: list[Edit] = []
-    place = {block.line.id: at for at, block in enumerate(document.blocks)}
     asides: dict[int, list[Block]] = {}
     for block in document.blocks:
         if block.aside:
@@ -40,8 +39,18 @@ def reconstruct_paragraphs(document: Document) -> Document:
     for loose, group in groupby(running, lambda block: block.kind == Kind.LINE):
         stretch = list(group)
         blocks += _paragraphs(document, stretch, dashes, edits) if loose else stretch
+    if asides:
+        blocks = _with_asides(document, blocks, list(asides.values()), dashes)
+    return document.with_blocks(blocks, edits)
+
+
+def _with_asides(
+    document: Document, blocks: list[Block], asides: list[list[Block]], dashes: bool
+) -> list[Block]:
+    """An aside follows the paragraph that had begun when it came."""
+    place = {block.line.id: at for at, block in enumerate(document.blocks)}
     placed = [(place.get(block.line.id, 0), 0, block) for block in blocks]
-    for group_blocks in asides.values():
+    for group_blocks in asides:
         first = group_blocks[0]
         if first.kind == Kind.LINE:
             seams = [_seam(a.text, b.text, dashes) for a, b in pairwise(group_blocks)]
@@ -49,10 +58,7 @@ def reconstruct_paragraphs(document: Document) -> Document:
                 join(group_blocks, seams)._replace(kind=first.aside_kind or Kind.PARAGRAPH)
             ]
         placed += ((place[first.line.id], 1, block) for block in group_blocks)
-    # An aside follows the paragraph that had begun when it came.
-    if asides:
-        blocks = [block for *_, block in sorted(placed, key=lambda entry: entry[:2])]
-    return document.with_blocks(blocks, edits)
+    return [block for *_, block in sorted(placed, key=lambda entry: entry[:2])]
 
 
 def _paragraphs(
@@ -61,16 +67,13 @@ def _paragraphs(
     blocks, initials = _with_initials(document, blocks, edits)
     # Word repair has joined some lines. Each is judged in its place; a block goes with its first.
     owners = {_text_lines(block, initials)[0].id: block for block in blocks}
+    begun = {at: b.line for at, b in owners.items() if initials and b.line.id in initials}
     singles = [single for block in blocks for single in _singles(block, initials)]
-    begun = {
-        _text_lines(block, initials)[0].id: block.line
-        for block in blocks
-        if block.line.id in initials
-    }
     measured = settings_of(document, singles, begun)
     settings = [setting for _, setting in measured]
-    held = [[owners[each] for each in row.ids if each in owners] for row, _ in measured]
-    glued = {at for at, (row, _) in enumerate(measured) if row.id not in owners}
+    ids = [row.ids for row, _ in measured]
+    held = [[owners[each] for each in row if each in owners] for row in ids]
+    glued = {at for at, row in enumerate(ids) if row[0] not in owners}
     built = []
     for kind, lines in find_passages(settings, glued):
         parts: list[Block] = []
@@ -95,7 +98,7 @@ def _paragraphs(
 
 
 def _text_lines(block: Block, initials: set[int]) -> tuple[Line, ...]:
-    return block.lines[1:] if block.line.id in initials else block.lines
+    return block.lines[1:] if initials and block.line.id in initials else block.lines
 
 
 def _singles(block: Block, initials: set[int]) -> list[Block]:
@@ -178,12 +181,5 @@ def _seam(left: str, right: str, closed_dashes: bool) -> str:
     ranged = last == "–" and attached and first.isalnum()
     unspaced = _UNSPACED_SCRIPT.match(last) and _UNSPACED_SCRIPT.match(first)
     slashed = last == "/" and attached
-    return (
-        ""
-        if (dash and closed_dashes)
-        or ranged
-        or unspaced
-        or slashed
-        or _OPEN_ADDRESS.search(left[-200:])
-        else " "
-    )
+    address = last in "/_=:" and _OPEN_ADDRESS.search(left[-200:])
+    return "" if (dash and closed_dashes) or ranged or unspaced or slashed or address else " "

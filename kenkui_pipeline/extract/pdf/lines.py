@@ -16,8 +16,10 @@ ASCENT, DESCENT = 0.8, 0.2
 RAISED, LOWERED = 0.18, 0.1
 SOFT_HYPHEN = "\xad"
 
+Place = tuple[int, int]  # a page, and a line on it
 
-def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
+
+def line_of(row: Row, place: Place, glyphs: Glyphs) -> Line | None:
     """The line in the frame in which its own text is upright; None if it shows nothing."""
     pieces = row.pieces
     spaces = spaces_before(pieces, glyphs)
@@ -27,7 +29,7 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
     face = pieces[0][3]
     if all(piece[3] is face for piece in pieces):
         words = [" " + p[0] if spaced else p[0] for p, spaced in zip(pieces, spaces, strict=True)]
-        return _plain_line(row, page, _shown(words, face), _first_word(row, spaces))
+        return _plain_line(row, place, _shown(words, face), _first_word(row, spaces))
     stretches: list[tuple[Face, float, bool, list[str], list[float]]] = []
     current = None
     for (word, x0, x1, face, _, _), spaced in zip(pieces, spaces, strict=True):
@@ -68,8 +70,7 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
             lengths[run.font, run.style] += run.end - run.start
         (((font, style), _),) = lengths.most_common(1)
     return Line(
-        page,
-        0,
+        *place,
         text,
         hundredths(row.x0),
         hundredths(row.baseline - ASCENT * row.size),
@@ -84,14 +85,14 @@ def line_of(row: Row, page: int, glyphs: Glyphs) -> Line | None:
     )
 
 
-def _plain_line(row: Row, page: int, text: str, first_word: float) -> Line | None:
+def _plain_line(row: Row, place: Place, text: str, first_word: float) -> Line | None:
     """A line in one face, as nearly all are."""
     font, size, style, _, baseline = row.pieces[0][3]
     x0, x1 = hundredths(row.x0), hundredths(row.x1)
     top, bottom = hundredths(baseline - ASCENT * size), hundredths(baseline + DESCENT * size)
     runs = (Run(0, len(text), x0, x1, size, font, style),)
-    place = (x0, top, x1, bottom, baseline)
-    return Line(page, 0, text, *place, size, font, style, first_word, runs=runs) if text else None
+    box = (x0, top, x1, bottom, baseline)
+    return Line(*place, text, *box, size, font, style, first_word, runs=runs) if text else None
 
 
 def _shown(words: list[str], face: Face) -> str:

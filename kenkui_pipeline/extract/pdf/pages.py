@@ -19,7 +19,7 @@ from kenkui_pipeline.extract.pdf import tags
 from kenkui_pipeline.extract.pdf.characters import UNKNOWN, is_right_to_left, plain, plain_label
 from kenkui_pipeline.extract.pdf.frame import Frame
 from kenkui_pipeline.extract.pdf.graphics import coverage, read_graphics
-from kenkui_pipeline.extract.pdf.lines import line_of
+from kenkui_pipeline.extract.pdf.lines import Place, line_of
 from kenkui_pipeline.extract.pdf.rows import Row, rows_of
 from kenkui_pipeline.extract.pdf.spacing import logical_order
 from kenkui_pipeline.extract.pdf.text_page import TextPage
@@ -37,7 +37,7 @@ VERTICAL_WIDTH = 0.35  # ems for each character; even Latin letters are wider
 SYMBOL_SAMPLE = 200  # characters
 JUMBLE_SYMBOLS = 3  # different ones in a token
 _SPELT_OR_NUMERIC = re.compile(r"[^\W\d_]{2}|^[(\[$+-]*[\d.,:/-]+[%)\]]*[,.;]?$")
-_IDEOGRAPHS = re.compile("[\u3040-\u9fff]{2,}")
+_IDEOGRAPHS = re.compile("[\u3040-\u9fff][\u3040-\u9fff]")
 _VOWELS = frozenset("aeiouyAEIOUY")
 
 
@@ -86,7 +86,9 @@ class PageReader:
             frame = crop._replace(rotation=hidden[0][3].angle if hidden else _upright(rows, turned))
             if tabular:
                 rows = [cell for row in rows for cell in _cells(row, glyphs, paths)]
-            drawn = [self._line(row, number, glyphs, frame, paths) for row in rows]
+            drawn = [
+                self._line(row, (number, at), glyphs, frame, paths) for at, row in enumerate(rows)
+            ]
             lines = _numbered([*layer.lines_of(hidden, number), *drawn], frame)
         graphics = read_graphics(source.raw, frame)
         page = Page(
@@ -104,9 +106,9 @@ class PageReader:
         return router.routed(page, garbled=_is_garbled(lines, unmapped), curves=graphics.curves)
 
     def _line(
-        self, row: Row, number: int, glyphs: TextPage, frame: Frame, paths: dict[int, str]
+        self, row: Row, place: Place, glyphs: TextPage, frame: Frame, paths: dict[int, str]
     ) -> Line | None:
-        line = line_of(row, number, glyphs)
+        line = line_of(row, place, glyphs)
         if line is None:
             return None
         if glyphs.two_way and is_right_to_left(line.text):
@@ -132,7 +134,9 @@ class PageReader:
             frame, pieces = self._second.read(failed.number)
         except Exception:  # pdfminer raises anything on a damaged file; the page stays unread
             return failed
-        lines = _numbered((line_of(r, failed.number, self._second) for r in rows_of(pieces)), frame)
+        lines = _numbered(
+            (line_of(r, (failed.number, 0), self._second) for r in rows_of(pieces)), frame
+        )
         unproven = sum(len(line.text) for line in lines if not _IDEOGRAPHS.search(line.text))
         if not lines or _is_garbled(lines, unproven):
             return failed
@@ -151,12 +155,10 @@ class PageReader:
 
 def _is_vertical(page: Page) -> bool:
     """Such text reads as a turned page, or as lines far too short for their square characters."""
-    if not _IDEOGRAPHS.search("".join([line.text for line in page.lines])):
-        return False
     return any(
         page.rotation == 270 or line.width < VERTICAL_WIDTH * line.size * len(line.text)
         for line in page.lines
-        if _IDEOGRAPHS.search(line.text)
+        if not line.text.isascii() and _IDEOGRAPHS.search(line.text)
     )
 
 
@@ -187,12 +189,12 @@ def _cells(row: Row, glyphs: TextPage, paths: dict[int, str]) -> list[Row]:
 def _numbered(lines: Iterable[Line | None], frame: Frame) -> tuple[Line, ...]:
     """The lines that show within the crop box, each with its place."""
     width, height = frame.size
-    shown = (
+    shown = [
         line
         for line in lines
         if line and line.x1 > 0 and line.x0 < width and 0 < (line.top + line.bottom) / 2 < height
-    )
-    return tuple(Line._make((line[0], order, *line[2:])) for order, line in enumerate(shown))
+    ]
+    return tuple([n if n.order == at else n._replace(order=at) for at, n in enumerate(shown)])
 
 
 def _in_logical_order(line: Line, row: Row, glyphs: TextPage) -> Line:

@@ -20,7 +20,7 @@ from kenkui_pipeline.store import records
 from kenkui_steps.evidence import Metadata, OutlineEntry, Page
 
 PAGES_PER_MESSAGE = 64
-PROGRESS_SECONDS = 0.05  # a message after every quick page would cost more than it tells
+PROGRESS_SECONDS = 0.2  # a message after every quick page would cost more than it tells
 # PDFium keeps what it has parsed until the document closes, so memory is flat only if it does.
 MESSAGES_PER_OPENING = 8
 # What programs write as the title when the author gave none.

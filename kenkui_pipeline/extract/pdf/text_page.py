@@ -6,7 +6,7 @@ import ctypes
 import math
 import re
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from ctypes import byref, c_double, c_float, c_void_p
 from functools import cache
 from itertools import repeat
@@ -93,25 +93,36 @@ class TextPage:
     def text_object(self, index: int) -> c_void_p:
         return c_void_p(calls.object_at(self.page, index))
 
-    def sides(self, indexes: list[int]) -> NDArray[np.float64]:
-        """The left and right edge of each of these characters, if it is upright."""
+    def boxes(self, indexes: list[int]) -> NDArray[np.float64]:
+        """Each character's left and right edge in the crop box, and its top and bottom."""
         boxes, slots = _box_slots()
         found = []
         for at in range(0, len(indexes), BOXES_AT_ONCE):
             some = indexes[at : at + BOXES_AT_ONCE]
             deque(map(calls.loose_box, repeat(self.page), some, slots), 0)
-            found.append(boxes[: len(some), ::2].astype(float))
-        sides: NDArray[np.float64] = np.concatenate(found) - self.crop.left
-        return sides
+            found.append(boxes[: len(some)].astype(float))
+        edges: NDArray[np.float64] = np.concatenate(found)[:, (0, 2, 1, 3)]
+        edges[:, :2] -= self.crop.left
+        return edges
 
     def objects(self, indexes: Iterable[int]) -> list[int]:
         return list(map(calls.object_at, repeat(self.page), indexes))
 
-    def faces(self, indexes: Sequence[int]) -> list[Face]:
-        """Equal faces are one object."""
-        known, read = self._by_object.get, self._face
-        pairs = zip(self.objects(indexes), indexes, strict=True)
-        return [known(text_object) or read(text_object, index) for text_object, index in pairs]
+    def faces(self, indexes: list[int], boxes: NDArray[np.float64]) -> list[Face]:
+        """Of the characters with these `boxes`. Equal faces are one object."""
+        by_object, by_box, font_of = self._by_object, self._by_box, calls.font_of
+        faces = []
+        columns = (indexes, self.objects(indexes), boxes[:, 2].tolist(), boxes[:, 3].tolist())
+        for index, text_object, top, bottom in zip(*columns, strict=True):
+            if not (face := by_object.get(text_object)):
+                key = (font_of(text_object), top, bottom)
+                if not (face := by_box.get(key)) or face.angle:
+                    face = self._read_face(c_void_p(text_object), key[0], index)
+                    face = by_box[key] = self._by_value.setdefault(face, face)
+                if not self._vertical:
+                    by_object[text_object] = face
+            faces.append(face)
+        return faces
 
     def count_unmapped(self, start: int, end: int) -> int:
         """Characters in a font that does not say what it draws, if the first is one."""
@@ -130,18 +141,6 @@ class TextPage:
         calls.tight_box(self.page, index, *self._pointers)
         ink_bottom = self.crop.top - self._doubles[2].value
         return RAISED_INK * face.size < face.baseline - ink_bottom < face.size
-
-    def _face(self, text_object: int, index: int) -> Face:
-        font, rect = calls.font_of(text_object), self._rect
-        calls.loose_box(self.page, index, rect)
-        key = (font, rect[1], rect[3])
-        face = self._by_box.get(key)
-        if face is None or face.angle:
-            face = self._read_face(c_void_p(text_object), font, index)
-            face = self._by_box[key] = self._by_value.setdefault(face, face)
-        if not self._vertical:
-            self._by_object[text_object] = face
-        return face
 
     def _read_face(self, text_object: c_void_p, font: int, index: int) -> Face:
         calls.char_matrix(self.page, index, self._matrix)

@@ -98,9 +98,9 @@ class Words:
         starts, ends = self._starts, self._ends
         probes = starts.repeat(2)
         probes[1::2] = ends - 1
-        sides = self._page.sides(probes.tolist())
-        self._x0, self._x1 = sides[::2, 0], sides[1::2, 1]
-        self._faces, at_probes = self._faces_at(probes)
+        boxes = self._page.boxes(probes.tolist())
+        self._x0, self._x1 = boxes[::2, 0], boxes[1::2, 1]
+        self._faces, at_probes = self._faces_at(probes, boxes)
         distinct, kinds = self._faces, at_probes[::2]
         self._kinds = kinds
         sizes = np.array([face.size for face in distinct])[kinds]
@@ -120,17 +120,18 @@ class Words:
             pieces, _ = self._cut(runs_on, whole & ((excess > 0.01) | stopped))
         return pieces
 
-    def _faces_at(self, probes: Indexes) -> tuple[list[Face], Indexes]:
+    def _faces_at(self, probes: Indexes, boxes: NDArray[np.float64]) -> tuple[list[Face], Indexes]:
         """The page's faces, and which each word starts and ends in."""
         firsts, lasts = 2 * self._row_firsts, 2 * self._row_lasts + 1
         objects = (self._page.objects(probes[ends].tolist()) for ends in (firsts, lasts))
         # A row that one text object draws has one face.
         asked = np.array(list(map(ne, *objects))).repeat(lasts + 1 - firsts)
         asked[firsts] = True
-        faces = self._page.faces(probes[asked].tolist())
-        distinct = dict(zip(map(id, faces), faces, strict=True))
+        faces = self._page.faces(probes[asked].tolist(), boxes[asked])
+        ids = list(map(id, faces))
+        distinct = dict(zip(ids, faces, strict=True))
         numbers = dict(zip(distinct, count(), strict=False))
-        kinds = np.fromiter(map(numbers.__getitem__, map(id, faces)), np.intp, len(faces))
+        kinds = np.fromiter(map(numbers.__getitem__, ids), np.intp, len(faces))
         return list(distinct.values()), kinds[asked.cumsum() - 1]
 
     def _holding(self, pattern: re.Pattern[str]) -> Flags:
@@ -206,7 +207,7 @@ class Words:
         if len(text) < 2 or CJK.search(text):
             return [piece]
         indexes = list(range(start, start + len(text)))
-        sides = self._page.sides(indexes).tolist()
+        sides = self._page.boxes(indexes).tolist()
         gaps = [(after[0] - before[1]) / face.size for before, after in pairwise(sides)]
         if max(gaps) < KERNED_SPACE:
             return [piece]
@@ -229,7 +230,8 @@ class Words:
 
     def _by_face(self, start: int, end: int, spaced: bool) -> list[Piece]:
         pieces: list[Piece] = []
-        for face, same in groupby(self._page.faces(range(start, end))):
+        indexes = list(range(start, end))
+        for face, same in groupby(self._page.faces(indexes, self._page.boxes(indexes))):
             stop = start + len(list(same))
             pieces += self._by_height(start, stop, face, spaced and not pieces)
             start = stop
