@@ -15,7 +15,7 @@ import pypdfium2.raw as raw
 from PIL import Image
 
 from kenkui_pipeline.extract.pdf.graphics import MAX_FORM_DEPTH
-from kenkui_pipeline.extract.pdf.opening import open_pdf
+from kenkui_pipeline.extract.pdf.opening import in_portions, open_pdf
 from kenkui_pipeline.extract.protocol import Message
 from kenkui_pipeline.inside.codecs import codec_of
 
@@ -35,17 +35,16 @@ def each_page(
     path: str, password: str | None, numbers: list[int]
 ) -> Iterator[tuple[int, pdfium.PdfPage | None]]:
     """None stands for a damaged page."""
-    for start in range(0, len(numbers), PAGES_PER_OPENING):
-        with closing(open_pdf(path, password)) as document:
-            document.init_forms()  # or what is filled into a form is not drawn
-            for number in numbers[start : start + PAGES_PER_OPENING]:
-                try:
-                    page = document[number - 1]
-                except pdfium.PdfiumError:
-                    yield number, None
-                    continue
-                with closing(page):
-                    yield number, page
+    for document, portion in in_portions(path, password, numbers, PAGES_PER_OPENING):
+        document.init_forms()  # or what is filled into a form is not drawn
+        for number in portion:
+            try:
+                page = document[number - 1]
+            except pdfium.PdfiumError:
+                yield number, None
+                continue
+            with closing(page):
+                yield number, page
 
 
 def with_content(facts: dict[str, Any], content: bytes) -> Message:

@@ -11,8 +11,7 @@ import pikepdf
 import pypdfium2.raw as raw
 
 from kenkui_pipeline.extract.pdf.opening import open_pdf
-from kenkui_pipeline.extract.pdf.pages import PageReader
-from kenkui_pipeline.extract.pdf.tasks import read_metadata, read_outline
+from kenkui_pipeline.extract.pdf.tasks import each_page_read, read_metadata, read_outline
 from kenkui_pipeline.extract.protocol import Message
 from kenkui_pipeline.inside.structure import Resources, roles
 from kenkui_steps.evidence import Disposition, Page, Route
@@ -23,15 +22,13 @@ SAMPLE_PAGES = 12  # enough to tell a scan from a typeset book
 def probe(
     path: str, password: str | None, max_characters: int, every_page: bool
 ) -> Iterator[Message]:
-    with (
-        closing(open_pdf(path, password)) as document,
-        closing(PageReader(document, path, password, max_characters)) as reader,
-    ):
+    with closing(open_pdf(path, password)) as document:
         count, metadata = len(document), read_metadata(document)
         wanted = count if every_page else min(count, SAMPLE_PAGES)
+        numbers = [1 + (2 * at + 1) * count // (2 * wanted) for at in range(wanted)]
         pages = []
-        for at in range(wanted):
-            pages.append(reader.read(1 + (2 * at + 1) * count // (2 * wanted)))
+        for page in each_page_read(path, password, numbers, max_characters):
+            pages.append(page)
             yield Message()
         version = document.get_version()
         sizes = Counter((round(page.width), round(page.height)) for page in pages)

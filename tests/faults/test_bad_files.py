@@ -109,6 +109,20 @@ def test_a_vast_page(among_good_books, cli, tmp_path):
     assert "dead, too_large" in ran.err and "--max-pixels" in ran.err
 
 
+def test_a_heavy_file_is_never_held_whole(prepare, tmp_path):
+    heavy = tmp_path / "heavy.pdf"
+    with pikepdf.open(little_book(tmp_path / "light.pdf", pages=50)) as pdf:
+        for page in pdf.pages:
+            image = pdf.make_stream(bytes(3000 * 3000), Width=3000, Height=3000, BitsPerComponent=8)
+            image.Subtype, image.ColorSpace = pikepdf.Name.Image, pikepdf.Name.DeviceGray
+            name = page.add_resource(image, pikepdf.Name.XObject)
+            page.contents_add(f"q 9 0 0 9 5 5 cm {name} Do Q".encode())
+        pdf.save(heavy, compress_streams=False)
+    done = prepare(heavy, "--max-memory", heavy.stat().st_size * 2 // 3)
+    assert done.books["heavy"]["status"] == "ready"
+    assert (tmp_path / "out" / "heavy.txt").read_text().endswith("so the day ended.\n")
+
+
 def test_millions_of_glyphs_on_a_page(among_good_books, tmp_path):
     row = f"({'tide ' * 400}) Tj T* "
     dense = drawn(tmp_path / "dense.pdf", f"BT /F 0.4 Tf 0.5 TL 5 590 Td {row * 1000} ET")

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from kenkui_pipeline.errors import UnreadableBookError
+
+# PDFium keeps what it has read, images too, until the document closes.
+BYTES_PER_OPENING = 64 * 2**20
 
 
 def open_pdf(path: str, password: str | None) -> pdfium.PdfDocument:
@@ -22,3 +29,15 @@ def open_pdf(path: str, password: str | None) -> pdfium.PdfDocument:
             raise UnreadableBookError("encrypted", message) from error
         message = "The PDF is damaged, cut short or without pages."
         raise UnreadableBookError("malformed", message) from error
+
+
+def in_portions(
+    path: str, password: str | None, numbers: list[int], most: int
+) -> Iterator[tuple[pdfium.PdfDocument, list[int]]]:
+    """The file opened anew for each `most` pages, or fewer heavy ones: memory stays flat."""
+    size, done = Path(path).stat().st_size, 0
+    while done < len(numbers):
+        with closing(open_pdf(path, password)) as document:
+            count = max(1, min(most, BYTES_PER_OPENING * len(document) // size))
+            yield document, numbers[done : done + count]
+        done += count

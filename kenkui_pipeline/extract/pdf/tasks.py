@@ -13,7 +13,7 @@ import pypdfium2.raw as raw
 
 from kenkui_pipeline.extract.pdf import calls
 from kenkui_pipeline.extract.pdf.characters import plain_label
-from kenkui_pipeline.extract.pdf.opening import open_pdf
+from kenkui_pipeline.extract.pdf.opening import in_portions, open_pdf
 from kenkui_pipeline.extract.pdf.pages import PageReader
 from kenkui_pipeline.extract.protocol import Message
 from kenkui_pipeline.store import records
@@ -21,8 +21,7 @@ from kenkui_steps.evidence import Metadata, OutlineEntry, Page
 
 PAGES_PER_MESSAGE = 64
 PROGRESS_SECONDS = 0.2  # a message after every quick page would cost more than it tells
-# PDFium keeps what it has parsed until the document closes, so memory is flat only if it does.
-MESSAGES_PER_OPENING = 8
+PAGES_PER_OPENING = 512
 # What programs write as the title when the author gave none.
 _FILE_NAME = re.compile(
     r"(?i)^(untitled|microsoft word - )|\.(docx?|pdf|dvi|indd|qx[dp]|tex|rtf|odt)$"
@@ -38,21 +37,26 @@ def describe_book(path: str, password: str | None) -> Iterator[Message]:
 def read_pages(
     path: str, password: str | None, pages: list[int], max_characters: int
 ) -> Iterator[Message]:
-    for portion in _batches(pages, PAGES_PER_MESSAGE * MESSAGES_PER_OPENING):
-        with (
-            closing(open_pdf(path, password)) as document,
-            closing(PageReader(document, path, password, max_characters)) as reader,
-        ):
-            for numbers in _batches(portion, PAGES_PER_MESSAGE):
-                read: list[Page] = []
-                told, told_at = 0, time.monotonic()
-                for number in numbers:
-                    read.append(reader.read(number))
-                    if number == numbers[-1] or time.monotonic() - told_at > PROGRESS_SECONDS:
-                        characters = sum(len(n.text) for page in read[told:] for n in page.lines)
-                        yield Message({"pages": len(read) - told, "characters": characters})
-                        told, told_at = len(read), time.monotonic()
-                yield Message(tables=records.page_tables(read))
+    read: list[Page] = []
+    told, told_at = 0, time.monotonic()
+    for page in each_page_read(path, password, pages, max_characters):
+        read.append(page)
+        full = len(read) == PAGES_PER_MESSAGE or page.number == pages[-1]
+        if full or time.monotonic() - told_at > PROGRESS_SECONDS:
+            characters = sum(len(line.text) for each in read[told:] for line in each.lines)
+            yield Message({"pages": len(read) - told, "characters": characters})
+            told, told_at = len(read), time.monotonic()
+        if full:
+            yield Message(tables=records.page_tables(read))
+            read, told = [], 0
+
+
+def each_page_read(
+    path: str, password: str | None, pages: list[int], max_characters: int
+) -> Iterator[Page]:
+    for document, numbers in in_portions(path, password, pages, PAGES_PER_OPENING):
+        with closing(PageReader(document, path, password, max_characters)) as reader:
+            yield from map(reader.read, numbers)
 
 
 def read_metadata(document: pdfium.PdfDocument) -> Metadata:
@@ -79,7 +83,3 @@ def read_outline(document: pdfium.PdfDocument) -> list[OutlineEntry]:
             title = plain_label(calls.wide_string(raw.FPDFBookmark_GetTitle, bookmark))
             entries.append(OutlineEntry(bookmark.level + 1, title, index + 1))
     return entries
-
-
-def _batches(numbers: list[int], size: int) -> Iterator[list[int]]:
-    return (numbers[at : at + size] for at in range(0, len(numbers), size))
