@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 import psutil
@@ -71,13 +72,14 @@ def prepare(*arguments) -> list:
     return [*command, "--mode", "native", "-f", "txt,json"]
 
 
-def best(command: list, runs: int) -> Cost:
-    """The least CPU time of several cold runs."""
-    costs = []
+def in_turns(commands: dict[str, list], runs: int) -> dict[str, Cost]:
+    """Each one's median of several cold runs. They take turns, as a shared core's speed drifts."""
+    costs = {name: [] for name in commands}
     for _ in range(runs):
-        with tempfile.TemporaryDirectory() as home:
-            costs.append(measure(command, Path(home)))
-    return min(costs)
+        for name, command in commands.items():
+            with tempfile.TemporaryDirectory() as home:
+                costs[name].append(measure(command, Path(home)))
+    return {name: median_low(each) for name, each in costs.items()}
 
 
 def main() -> None:
@@ -94,10 +96,10 @@ def main() -> None:
         "kenkui-pdf, one job": prepare(*books, "--jobs", 1),
         "kenkui-pdf": prepare(*books),
     }
-    costs = {name: best(command, arguments.runs) for name, command in commands.items()}
-    for name, script in {"kenkui": KENKUI, "pymupdf4llm": PYMUPDF}.items():
-        if arguments.rivals:
-            costs[name] = best([arguments.rivals, "-c", script, *books], 1)
+    costs = in_turns(commands, arguments.runs)
+    if arguments.rivals:
+        scripts = {"kenkui": KENKUI, "pymupdf4llm": PYMUPDF}
+        costs |= in_turns({n: [arguments.rivals, "-c", s, *books] for n, s in scripts.items()}, 1)
     base = costs["pdftotext"]
     rows = [
         (
