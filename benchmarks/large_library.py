@@ -27,7 +27,8 @@ from tests.support.deployment import Deployment
 from tests.support.shelves import little_book, rows, run_of, write
 
 RUNS = 3
-AGGREGATE = "SELECT kind, count(*), sum(length(text)) FROM blocks GROUP BY kind"
+BY_BOOK = "SELECT status, count(*), sum(words) FROM books GROUP BY status"
+BY_BLOCK = "SELECT kind, count(*), sum(length(text)) FROM blocks GROUP BY kind"
 
 
 def stock(home: Path, count: int) -> None:
@@ -80,7 +81,8 @@ def measure(home: Path, count: int) -> dict[str, tuple[float, float]]:
         costs = {
             "idle sensor tick": cost(idle),
             "status": cost(lambda _: command_cpu(home, "status")),
-            "sql, all blocks": cost(lambda _: command_cpu(home, "sql", AGGREGATE)),
+            "sql, all books": cost(lambda _: command_cpu(home, "sql", BY_BOOK)),
+            "sql, all blocks": cost(lambda _: command_cpu(home, "sql", BY_BLOCK)),
         }
         requests = []
         for run in range(RUNS):

@@ -3,12 +3,15 @@
 
 -- A record counts only if it matches the checksum at its start.
 CREATE OR REPLACE TEMP MACRO store_records(pattern) AS TABLE
-SELECT try(decode(content)) AS record
+SELECT try(decode(content)) AS record, filename
 FROM read_blob(getvariable('store') || '/books/*/' || pattern)
 WHERE encode(sha256(content[80:])) = content[14:77];
 
 -- Gathered first: parsing each file as it is read takes four times the time and the memory.
-CREATE OR REPLACE TEMP TABLE store_results AS FROM store_records('result-*.json');
+-- Through a list, because DuckDB is slow to merge thousands of one-row batches into a table.
+CREATE OR REPLACE TEMP TABLE store_results AS
+SELECT unnest(list(record ORDER BY filename)) AS record
+FROM store_records('result-*.json');
 
 CREATE OR REPLACE TEMP TABLE store_results AS
 SELECT unnest(from_json(record, '{
