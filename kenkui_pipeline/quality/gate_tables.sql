@@ -1,8 +1,5 @@
 -- Tables that several gates need, made once for each book.
 
--- Whether a character is a small letter. The Unicode class would be compiled anew for each book.
-CREATE TEMP MACRO is_small(letter) AS letter <> upper(letter);
-
 -- The blocks that are heard, numbered in order.
 CREATE TEMP TABLE heard AS
 SELECT row_number() OVER (ORDER BY chapter, block) AS position,

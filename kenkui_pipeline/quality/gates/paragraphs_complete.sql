@@ -7,8 +7,8 @@ WITH found AS (
            format('…{} ¶ {}…', right(this.text, 40), left(next.text, 40)) AS example
     FROM heard AS this JOIN heard AS next ON next.position = this.position + 1
     WHERE this.kind = 'paragraph' AND next.kind = 'paragraph' AND this.chapter = next.chapter
-      AND (is_small(this.text[-1]) OR this.text[-1] IN (',', '-'))
-      AND is_small(next.text[1])
+      AND regexp_matches(right(this.text, 1), '[\p{Ll},-]')
+      AND regexp_matches(left(next.text, 1), '\p{Ll}')
 )
 SELECT page, example FROM found
 WHERE (SELECT count(*) FROM found) > $max_share * (SELECT count(*) FROM heard)

@@ -10,8 +10,8 @@ WITH unread AS (
         FROM blocks WHERE EXISTS (SELECT 1 FROM unread)
         WINDOW reading AS (ORDER BY chapter, block)
     )
-    WHERE (kind = 'paragraph' AND length(text) > 200 AND (is_small(text[-1]) OR text[-1] IN (',', '-')))
-       OR (next_kind = 'paragraph' AND length(next_text) > 80 AND is_small(next_text[1]))
+    WHERE (kind = 'paragraph' AND length(text) > 200 AND regexp_matches(text[-1], '[\p{Ll},-]'))
+       OR (next_kind = 'paragraph' AND length(next_text) > 80 AND regexp_matches(next_text[1], '\p{Ll}'))
 )
 SELECT page,
        reason || if((SELECT mode FROM book) = 'native', ' Use --mode auto to read it.', '') AS example
