@@ -7,14 +7,14 @@ without a __main__ guard. Requests go to a child's standard input, and it ends w
 from __future__ import annotations
 
 import contextlib
-import gc
 import os
 import signal
 import subprocess
 import sys
 from typing import IO
 
-COLLECT_AFTER_OBJECTS = 200_000
+from kenkui_pipeline.collector import collect_rarely
+
 # What a person or a supervisor sends. A child that ends by one has not failed at its book.
 _REQUESTS_TO_END = ("SIGINT", "SIGTERM", "SIGHUP")
 
@@ -79,11 +79,6 @@ class Child:
             with contextlib.suppress(psutil.Error):
                 program.kill()
         self.process.wait()
-
-
-def collect_rarely() -> None:
-    """A book is a great many records without cycles: collecting often only costs time."""
-    gc.set_threshold(COLLECT_AFTER_OBJECTS)
 
 
 def become_child() -> IO[bytes]:
