@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import compress, repeat
 from operator import is_
 
-from kenkui_steps.document import Block, Document, Edit, Issue, Severity
+from kenkui_steps.document import Block, Document, Edit, Issue, Severity, same_blocks
 from kenkui_steps.errors import KenkuiError, StepError
 from kenkui_steps.evidence import PICTURE_DESCRIPTION, Disposition, Line, Route
 from kenkui_steps.step import Step
@@ -61,7 +61,7 @@ def _fault(before: Document, after: object) -> str:
         return "logged something that is not an Edit with a reason"
     if not all(isinstance(issue, Issue) for issue in after.issues):
         return "raised something that is not an Issue"
-    if len(after.blocks) == len(before.blocks) and all(map(is_, after.blocks, before.blocks)):
+    if same_blocks(after.blocks, before.blocks):
         return _imbalance((), (), edits)
     # Most blocks pass through untouched, so only the others are counted.
     untouched = dict(zip(map(id, before.blocks), before.blocks, strict=True))

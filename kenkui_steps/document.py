@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import groupby
+from operator import is_
 from typing import NamedTuple
 
 from kenkui_steps.evidence import PICTURE_DESCRIPTION, Box, Evidence, Line, Page, Style
@@ -187,6 +188,11 @@ class Document:
 
 _MARKS = ((Style.ITALIC, Mark.ITALIC), (Style.BOLD, Mark.BOLD), (Style.RAISED, Mark.RAISED))
 _MARKED = Style.ITALIC | Style.BOLD | Style.RAISED
+
+
+def same_blocks(one: Sequence[Block], other: Sequence[Block]) -> bool:
+    """Whether they are the very same objects, as after a step that changed nothing."""
+    return len(one) == len(other) and all(map(is_, one, other))
 
 
 def block_of(line: Line) -> Block:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from operator import attrgetter, is_
+from operator import attrgetter
 from typing import Any
 
 import pyarrow as pa
 
 from kenkui_pipeline.store import schemas
 from kenkui_pipeline.store.rows import Tables, rows_of, table_of
-from kenkui_steps.document import Block, Edit, Issue, Span
+from kenkui_steps.document import Block, Edit, Issue, Span, same_blocks
 from kenkui_steps.evidence import (
     LINES_PER_PAGE,
     Box,
@@ -71,7 +71,7 @@ def step_block_table(blocks: Sequence[Block], before: Sequence[Block]) -> pa.Tab
 def _changes(blocks: Sequence[Block], before: Sequence[Block]) -> list[list[Any]]:
     """A row for each stretch of blocks that is kept, and for each new block."""
     blank = (None,) * len(Block._fields)
-    if blocks and len(blocks) == len(before) and all(map(is_, blocks, before)):
+    if blocks and same_blocks(blocks, before):
         return [[0, len(blocks), *blank]]
     places = dict(zip(map(id, before), range(len(before)), strict=True))
     rows: list[list[Any]] = []
