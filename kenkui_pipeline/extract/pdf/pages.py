@@ -37,7 +37,7 @@ VERTICAL_WIDTH = 0.35  # ems for each character; even Latin letters are wider
 SYMBOL_SAMPLE = 200  # characters
 JUMBLE_SYMBOLS = 3  # different ones in a token
 _SPELT_OR_NUMERIC = re.compile(r"[^\W\d_]{2}|^[(\[$+-]*[\d.,:/-]+[%)\]]*[,.;]?$")
-_IDEOGRAPHS = re.compile("[\u3040-\u9fff][\u3040-\u9fff]")
+_IDEOGRAPHS = re.compile("[\u3040-\u9fff][\u3040-\u9fff]")  # searched faster than with {2}
 _VOWELS = frozenset("aeiouyAEIOUY")
 
 
